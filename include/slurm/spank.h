@@ -27,7 +27,7 @@ typedef int spank_f(spank_t, int, char **);
 /* ESPANK_SUCCESS or one of the other ESPANK_* codes. */
 typedef slurm_err_t spank_err_t;
 
-/* The hooks, in the order in which they run. All are optional. */
+/* The hooks. All are optional. */
 extern spank_f slurm_spank_init;                 /* Just loaded; options are not parsed yet */
 extern spank_f slurm_spank_job_prolog;           /* With the job's prolog */
 extern spank_f slurm_spank_init_post_opt;        /* Options are parsed */

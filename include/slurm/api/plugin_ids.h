@@ -1,0 +1,116 @@
+/*
+ * Numbers that identify Slurm's plugins and the questions put to them, for clients that name them.
+ * Spur's own plugins use spur_plugin.h instead.
+ */
+#ifndef SLURM_API_PLUGIN_IDS_H
+#define SLURM_API_PLUGIN_IDS_H
+
+/* AuthType. */
+enum auth_plugin_type {
+	AUTH_PLUGIN_NONE = 100,
+	AUTH_PLUGIN_MUNGE,
+	AUTH_PLUGIN_JWT,
+	AUTH_PLUGIN_SLURM,
+};
+
+/* HashPlugin. */
+enum hash_plugin_type {
+	HASH_PLUGIN_DEFAULT,
+	HASH_PLUGIN_NONE,
+	HASH_PLUGIN_K12,
+	HASH_PLUGIN_SHA256,
+	HASH_PLUGIN_SHA3,
+	HASH_PLUGIN_CNT,
+};
+
+/* TLSType. */
+enum tls_plugin_type {
+	TLS_PLUGIN_NONE = 100,
+	TLS_PLUGIN_S2N,
+};
+
+/* SelectType. */
+enum select_plugin_type {
+	SELECT_PLUGIN_LINEAR = 102,
+	SELECT_PLUGIN_CONS_TRES = 109,
+};
+
+/* SwitchType. */
+enum switch_plugin_type {
+	SWITCH_PLUGIN_NONE = 100,
+	SWITCH_PLUGIN_GENERIC,
+	SWITCH_PLUGIN_CRAY,
+	SWITCH_PLUGIN_SLINGSHOT = 104,
+	SWITCH_PLUGIN_NVIDIA_IMEX,
+};
+
+/* TopologyPlugin. */
+enum topology_plugin_type {
+	TOPOLOGY_PLUGIN_FLAT = 100,
+	TOPOLOGY_PLUGIN_3DTORUS,
+	TOPOLOGY_PLUGIN_TREE,
+	TOPOLOGY_PLUGIN_BLOCK,
+};
+
+/* Ways to print a node selection plugin's data about a job. */
+enum select_print_mode {
+	SELECT_PRINT_HEAD,
+	SELECT_PRINT_DATA,
+	SELECT_PRINT_MIXED,
+	SELECT_PRINT_MIXED_SHORT,
+	SELECT_PRINT_BG_ID,
+	SELECT_PRINT_NODES,
+	SELECT_PRINT_CONNECTION,
+	SELECT_PRINT_ROTATE,
+	SELECT_PRINT_GEOMETRY,
+	SELECT_PRINT_START,
+	SELECT_PRINT_BLRTS_IMAGE,
+	SELECT_PRINT_LINUX_IMAGE,
+	SELECT_PRINT_MLOADER_IMAGE,
+	SELECT_PRINT_RAMDISK_IMAGE,
+	SELECT_PRINT_REBOOT,
+	SELECT_PRINT_RESV_ID,
+	SELECT_PRINT_START_LOC,
+};
+
+/* Questions to a node selection plugin about how it counts nodes. */
+enum select_node_cnt {
+	SELECT_GET_NODE_SCALING,
+	SELECT_GET_NODE_CPU_CNT,
+	SELECT_GET_MP_CPU_CNT,
+	SELECT_APPLY_NODE_MIN_OFFSET,
+	SELECT_APPLY_NODE_MAX_OFFSET,
+	SELECT_SET_NODE_CNT,
+	SELECT_SET_MP_CNT,
+};
+
+/* Questions to a profiling plugin. */
+enum acct_gather_profile_info {
+	ACCT_GATHER_PROFILE_DIR,
+	ACCT_GATHER_PROFILE_DEFAULT,
+	ACCT_GATHER_PROFILE_RUNNING,
+};
+
+/* The parts of a jobacctinfo_t. */
+enum jobacct_data_type {
+	JOBACCT_DATA_TOTAL,
+	JOBACCT_DATA_PIPE,
+	JOBACCT_DATA_RUSAGE,
+	JOBACCT_DATA_TOT_VSIZE = 5,
+	JOBACCT_DATA_TOT_RSS = 8,
+};
+
+/* Questions to an energy plugin. */
+enum acct_energy_type {
+	ENERGY_DATA_JOULES_TASK,
+	ENERGY_DATA_STRUCT,
+	ENERGY_DATA_RECONFIG,
+	ENERGY_DATA_PROFILE,
+	ENERGY_DATA_LAST_POLL,
+	ENERGY_DATA_SENSOR_CNT,
+	ENERGY_DATA_NODE_ENERGY,
+	ENERGY_DATA_NODE_ENERGY_UP,
+	ENERGY_DATA_STEP_PTR,
+};
+
+#endif /* SLURM_API_PLUGIN_IDS_H */
