@@ -1,0 +1,157 @@
+/*
+ * What Spur adds to Slurm's API. Unless a call says otherwise it returns 0, or -1 with errno
+ * set, and may be made from any thread. See libspur(3).
+ */
+#ifndef SPUR_H
+#define SPUR_H
+
+#include <slurm/slurm.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Spur's own release, such as "0.1.0". SLURM_VERSION_NUMBER is the Slurm that it matches. */
+const char *spur_version(void);
+
+/* Errors */
+
+typedef struct spur_error {
+	int code;	  /* what errno was set to */
+	const char *text; /* more exact than slurm_strerror(code); it may quote a user's input */
+	bool in_slurm;	  /* Slurm's commands print this sentence too, before the code's own */
+} spur_error_t;
+
+/* This thread's latest failure in the library. The text lasts until its next. */
+spur_error_t spur_last_error(void);
+
+/* Limits on a submission, in bytes. */
+#define SPUR_MAX_SCRIPT_SIZE (16 << 20)
+#define SPUR_MAX_ENVIRONMENT_SIZE (8 << 20)
+#define SPUR_MAX_DETAILS_SIZE (4 << 20) /* all else: arguments, names, paths and lists */
+
+/*
+ * For job_desc_msg_t.bitflags: if no node could ever host the job, queue it all the same, as
+ * ReqNodeNotAvail, and put a warning in job_submit_user_msg.
+ */
+#define SPUR_JOB_AWAIT_NODES SLURM_BIT(63)
+
+/* Listing jobs */
+
+/* A job must match every member that is set. Zero it first. Lists of names use commas. */
+typedef struct spur_job_filter {
+	const char *const *jobs; /* "12", "12_3" or "12_[3-5]"; an array's id selects every task */
+	uint32_t job_count;
+	const uint32_t *user_ids;
+	uint32_t user_count;
+	const uint32_t *states; /* base states, or flags such as JOB_COMPLETING */
+	uint32_t state_count;
+	const char *names, *partitions, *accounts, *qos, *reservations, *wckeys, *licenses;
+	const char *nodes;   /* a host list: jobs that hold any of these nodes */
+	uint16_t show_flags; /* SHOW_ALL includes hidden partitions; SHOW_DETAIL fills `shares` */
+} spur_job_filter_t;
+
+/* Why a job last went back to the queue. */
+typedef enum spur_requeue_cause {
+	SPUR_REQUEUE_NONE,
+	SPUR_REQUEUE_FAILURE,
+	SPUR_REQUEUE_PREEMPT,
+	SPUR_REQUEUE_ADMIN,
+} spur_requeue_cause_t;
+
+/* What a job holds on one node. */
+typedef struct spur_job_share {
+	const char *node;
+	const char *cpu_ids; /* such as "0-3,8" */
+	const char *gres;    /* such as "gpu:a100:2(IDX:0-1)", or NULL */
+	uint32_t cpus, tasks;
+	uint64_t memory_mb;
+} spur_job_share_t;
+
+/* Later releases add members at the end, so only the library makes these. */
+typedef struct spur_job_info {
+	slurm_job_info_t slurm;
+	/* User ids. NO_VAL if nobody did it, or if the caller is no operator. */
+	uint32_t suspended_by, requeued_by, ended_by;
+	spur_requeue_cause_t last_requeue;
+	const char *end_detail;	   /* what is known of the end beyond state_reason, or NULL */
+	const char *first_command; /* the script's first line that is no comment, or NULL */
+	const spur_job_share_t *shares;
+	uint32_t share_count;
+} spur_job_info_t;
+
+/* The job is borrowed for the call. Return 0 to go on. */
+typedef int spur_job_visitor_t(const spur_job_info_t *job, void *context);
+
+/*
+ * Calls `visit` for each job that matches, in order of id and in constant memory. The filter
+ * may be NULL. A record of waiting array tasks is narrowed to those that the filter names.
+ * Fails with ESLURM_INVALID_JOB_ID if the filter names jobs and none of them exists, and with
+ * ECANCELED if `visit` stops the walk.
+ */
+int spur_walk_jobs(const spur_job_filter_t *filter, spur_job_visitor_t *visit, void *context);
+
+/*
+ * Waits, without polling and across restarts of the controller, until a job or every task of an
+ * array has ended. *state is a base state, and *status a wait(2) status: of an array, the worst.
+ * A timeout of 0 is none; otherwise the call may fail with ETIMEDOUT.
+ */
+int spur_wait_job(uint32_t job_id, unsigned timeout_s, uint32_t *state, uint32_t *status);
+
+/* Settings */
+
+/* Calls `visit` for each of the controller's settings, worded as `scontrol show config` does. */
+int spur_walk_settings(void (*visit)(const char *key, const char *value, void *context),
+		       void *context);
+
+/* Like spur_walk_settings for one key, from the file alone. The caller frees the result. */
+char *spur_local_setting(const char *key);
+
+/*
+ * Reads a configuration, the one in use if path is NULL, as the controller would, and calls
+ * `note` with a sentence for each thing that is accepted but not used.
+ */
+int spur_check_config(const char *path, void (*note)(const char *text, void *context),
+		      void *context);
+
+/* The cluster that calls go to */
+
+typedef struct spur_cluster_status {
+	bool personal, running;
+	char location[4096]; /* a personal cluster's folder, or another's configuration file */
+	/* The rest is zero unless it is running. */
+	char version[32];
+	uint32_t pid, nodes, cpus, jobs_pending, jobs_running;
+	uint64_t memory_mb;
+	time_t start_time;
+} spur_cluster_status_t;
+
+/* Neither starts a personal cluster. */
+int spur_cluster_status(spur_cluster_status_t *status);
+
+/* Stops a personal cluster and waits until it has gone. Its jobs are kept, and run on. */
+int spur_cluster_stop(void);
+
+/* The daemons */
+
+typedef struct spur_daemon_options {
+	const char *config_path; /* NULL finds it as any client does */
+	const char *log_path;	 /* NULL takes it from the configuration */
+	const char *node_name;	 /* the agent's node; NULL finds it by host name */
+	int verbosity;		 /* added to the configured log level */
+	bool foreground;
+} spur_daemon_options_t;
+
+/* Each takes over the process, signals and all, and returns once the daemon has stopped. */
+int spur_controller_run(const spur_daemon_options_t *options);
+int spur_agent_run(const spur_daemon_options_t *options);
+int spur_personal_cluster_run(const char *home);
+
+/* This machine as a NodeName line of slurm.conf. The caller frees the result. */
+char *spur_describe_machine(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,94 @@
+/* slurm.conf and gres.conf, read and checked. A loaded configuration never changes. */
+#pragma once
+#include "base/record.h"
+#include "model/node.h"
+#include "model/partition.h"
+#include "model/tres.h"
+
+/* Which cluster a process belongs to. Exactly one member is set, and it is an absolute path. */
+struct config_source {
+	char *file; /* a slurm.conf */
+	char *home; /* a personal cluster's folder, which may not exist yet */
+};
+
+/*
+ * Fills an empty source from `path` or, if that is NULL, from the environment and the usual
+ * places. A file that is named but missing, and the signs of a configless cluster, are errors.
+ */
+int config_locate(struct config_source *source, const char *path, struct error *err);
+void config_source_clear(struct config_source *source);
+
+/* What SchedulerParameters sets. */
+struct scheduler_settings {
+	bool backfill;		  /* SchedulerType=sched/backfill */
+	uint32_t queue_depth;	  /* default_queue_depth */
+	uint32_t requeue_delay_s; /* requeue_delay */
+	bool user_top;		  /* enable_user_top */
+	bool kill_invalid_depend; /* also in DependencyParameters */
+	uint32_t bf_max_job_test, bf_max_job_user,
+		bf_max_job_part; /* 0 is no limit for the last two */
+	uint32_t bf_window_minutes;
+};
+
+struct config {
+	struct config_source source;
+	char *cluster_name;
+	struct strings controller_hosts; /* the primary first */
+	uint16_t controller_port;
+	/* The controller's local socket: a path, or "@" and a name in the abstract namespace. */
+	char *socket_path;
+	uid_t slurm_user, slurmd_user;
+	uint32_t message_timeout_s;
+
+	/* The rest is read only for CONFIG_DAEMON. */
+	char *state_folder;
+	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
+	char *spool_folder, *agent_pid_file, *agent_log_file; /* see config_node_path */
+	int controller_log_level, agent_log_level;
+	char *plugin_dir;		   /* folders joined by colons */
+	char *select_type, *priority_type; /* such as "select/cons_tres" */
+	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
+	struct scheduler_settings scheduler;
+	uint32_t idle_exit_s; /* a personal cluster's; 0 for any other */
+
+	uint32_t first_job_id, max_job_id, max_job_count, max_array_size, min_job_age_s;
+	uint32_t kill_wait_s, completing_timeout_s, slurmd_timeout_s;
+	uint16_t over_time_limit;		   /* in minutes, or INFINITE16 */
+	uint64_t def_mem_per_cpu, max_mem_per_cpu; /* as in struct partition */
+	uint64_t def_cpu_per_gpu, def_mem_per_gpu; /* 0 is none */
+	uint16_t enforce_part_limits;		   /* PARTITION_ENFORCE_* */
+	uint16_t private_data;			   /* PRIVATE_DATA_* */
+	uint8_t return_to_service;
+	bool job_requeue, job_file_append, disable_root_jobs;
+	bool config_overrides; /* believe the node lines, whatever the hardware says */
+	char *mail_program, *mail_domain;
+	char *propagate_limits, *propagate_limits_except;
+	char *gres_types;
+	struct tres_list licenses;
+
+	VEC(struct node) nodes;		  /* by hostname_compare, with every default filled in */
+	VEC(struct partition) partitions; /* in the file's order, over partition_defaults() */
+	struct strings notes;		  /* a sentence for each thing accepted but not used */
+};
+
+enum config_scope {
+	CONFIG_CLIENT, /* enough to reach the controller, at no cost for each node */
+	CONFIG_DAEMON,
+};
+
+/* The caller owns the result. A refusal names the file, the line and the cure. */
+struct config *config_load(const struct config_source *source, enum config_scope scope,
+			   struct error *err);
+void config_free(struct config *config);
+DEFINE_CLEANUP(config, config_free);
+
+/* The index of the node of that name, or -1. */
+ssize_t config_find_node(const struct config *config, const char *name);
+
+/* Expands %n and %h in one of an agent's paths. The caller frees the result. */
+char *config_node_path(const char *pattern, const struct node *node);
+
+/* Calls `visit` for each setting by name, worded as `scontrol show config` does. */
+void config_walk_settings(const struct config *config,
+			  void (*visit)(const char *key, const char *value, void *context),
+			  void *context);

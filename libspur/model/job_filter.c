@@ -1,0 +1,100 @@
+#include "model/job_filter.h"
+
+#include "base/names.h"
+#include "base/text.h"
+#include "model/tres.h"
+
+#define RECORD struct job_filter
+static const struct field job_filter_fields[] = {
+	LIST(1, jobs, job_selector),
+	FIELD(2, user_ids),
+	FIELD(3, states),
+	FIELD(4, names),
+	FIELD(5, partitions),
+	FIELD(6, accounts),
+	FIELD(7, qos),
+	FIELD(8, reservations),
+	FIELD(9, wckeys),
+	FIELD(10, licenses),
+	FIELD(11, nodes),
+	FIELD(12, show_flags),
+	FIELD(13, changed_since),
+};
+#undef RECORD
+DEFINE_RECORD(job_filter);
+
+static bool state_matches(const struct numbers *states, uint32_t state)
+{
+	VEC_FOREACH (wanted, states)
+		if (job_state_matches(state, *wanted))
+			return true;
+	return states->count == 0;
+}
+
+/* A name may itself hold commas. */
+static bool name_matches(const char *wanted, const char *name)
+{
+	return !wanted || text_equal(wanted, name) || text_list_has(wanted, name);
+}
+
+static bool list_matches(const char *wanted, const char *list)
+{
+	return !wanted || text_lists_meet(wanted, list);
+}
+
+static bool licenses_match(const char *wanted, const char *licenses)
+{
+	SCOPED(tres_list) list = { 0 };
+	struct error ignored;
+
+	if (!wanted)
+		return true;
+	tres_list_parse(&list, licenses, &ignored);
+	VEC_FOREACH (license, &list.all)
+		if (text_list_has(wanted, license->name))
+			return true;
+	return false;
+}
+
+static bool sorted_hosts_have(const struct hostlist *hosts, const char *name)
+{
+	for (size_t low = 0, high = hostlist_count(hosts); low < high;) {
+		size_t middle = low + (high - low) / 2;
+		int order = hostname_compare(name, hostlist_at(hosts, middle));
+
+		if (order == 0)
+			return true;
+		if (order < 0)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return false;
+}
+
+static bool nodes_match(const struct hostlist *wanted, const struct run *run)
+{
+	if (wanted && run)
+		VEC_FOREACH (share, &run->shares)
+			if (sorted_hosts_have(wanted, share->node))
+				return true;
+	return !wanted;
+}
+
+bool job_filter_matches(const struct job_filter *filter, const struct hostlist *nodes,
+			const struct job *job)
+{
+	const struct job_needs *needs = job->needs;
+	const struct run *run = job->run;
+
+	return (filter->user_ids.count == 0 ||
+		numbers_contain(&filter->user_ids, needs->user_id)) &&
+	       state_matches(&filter->states, job_state(job)) &&
+	       name_matches(filter->names, job->name) &&
+	       name_matches(filter->accounts, needs->account) &&
+	       name_matches(filter->qos, needs->qos) &&
+	       name_matches(filter->wckeys, job->details->wckey) &&
+	       list_matches(filter->partitions, run ? run->partition : needs->partition) &&
+	       list_matches(filter->reservations, run ? run->reservation : needs->reservation) &&
+	       licenses_match(filter->licenses, needs->licenses) && nodes_match(nodes, run);
+}

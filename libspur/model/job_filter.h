@@ -1,0 +1,21 @@
+/* Which jobs a listing or a mass cancellation means. A job must match all that is set. */
+#pragma once
+#include "base/hostlist.h"
+#include "model/job.h"
+
+struct job_filter {
+	VEC(struct job_selector) jobs;
+	struct numbers user_ids, states;
+	char *names, *partitions, *accounts, *qos, *reservations, *wckeys, *licenses;
+	char *nodes;
+	uint16_t show_flags;
+	time_t changed_since; /* if nothing has, the answer is SLURM_NO_CHANGE_IN_DATA */
+};
+DECLARE_RECORD(job_filter);
+
+/*
+ * Tests everything but `jobs`, which the caller looks up. The job's needs and details must be
+ * joined. `nodes` is the filter's host list, parsed and sorted, or NULL if it has none.
+ */
+bool job_filter_matches(const struct job_filter *filter, const struct hostlist *nodes,
+			const struct job *job);

@@ -1,0 +1,182 @@
+#include "plugin/loader.h"
+
+#include <glob.h>
+#include <ltdl.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "base/vec.h"
+
+/* A kind's table opens with its size, and the one function that it must have comes next. */
+struct any_ops {
+	size_t size;
+	void (*required)(void);
+};
+
+static const struct kind {
+	const char *name;
+	size_t least_size; /* as of the first release of this ABI */
+} kinds[] = {
+	{ "hardware", sizeof(struct spur_hardware_ops) },
+	{ "priority", sizeof(struct spur_priority_ops) },
+	{ "select", sizeof(struct spur_select_ops) },
+};
+
+/* libltdl is not thread-safe. */
+static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const struct kind *kind_of(const char *type, const char **name)
+{
+	ARRAY_FOREACH (kind, kinds) {
+		const char *rest = text_after(type, kind->name);
+
+		if (rest && rest[0] == '/' && rest[1] && !strchr(rest + 1, '/')) {
+			*name = rest + 1;
+			return kind;
+		}
+	}
+	return NULL;
+}
+
+static void put_available(struct buffer *out, const struct strings *folders,
+			  const struct kind *kind)
+{
+	VEC_FOREACH (folder, folders) {
+		AUTO_FREE char *pattern = text_format("%s/%s_*.so", *folder, kind->name);
+		glob_t found = { 0 };
+
+		if (pattern && glob(pattern, 0, NULL, &found) == 0) {
+			for (size_t i = 0; i < found.gl_pathc; i++) {
+				const char *name = basename(found.gl_pathv[i]) +
+						   strlen(kind->name) + 1;
+
+				buffer_printf(out, "%s%s/%.*s", out->size ? ", " : "", kind->name,
+					      (int)(strlen(name) - strlen(".so")), name);
+			}
+		}
+		globfree(&found);
+	}
+}
+
+/* The result is absolute, so that libltdl searches nowhere else. */
+static char *find_file(const char *folder_list, const struct kind *kind, const char *name,
+		       struct error *err)
+{
+	SCOPED(strings) folders = { 0 };
+	SCOPED(buffer) available = { 0 };
+
+	strings_split(&folders, folder_list, ":");
+	VEC_FOREACH (folder, &folders) {
+		AUTO_FREE char *path = text_format("%s/%s_%s.so", *folder, kind->name, name);
+		char *real = path ? realpath(path, NULL) : NULL;
+
+		if (real)
+			return real;
+	}
+	put_available(&available, &folders, kind);
+	error_set(err, ESLURM_PLUGIN_NOTFOUND, "there is no plugin %s/%s in %s; it has %s",
+		  kind->name, name, text_or(folder_list, "PluginDir"),
+		  text_or(available.data, "none of that kind"));
+	return NULL;
+}
+
+static int open_library(struct plugin *plugin, const char *path, struct error *err)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return error_errno(err, "cannot read %s", path);
+	if (status.st_mode & S_IWOTH)
+		return error_set(err, ESLURM_PLUGIN_ACCESS_ERROR,
+				 "anyone can write to %s: run chmod o-w on it", path);
+
+	pthread_mutex_lock(&ltdl_lock);
+	lt_dlinit();
+	plugin->library = lt_dlopen(path);
+	if (plugin->library)
+		plugin->descriptor = lt_dlsym(plugin->library, "spur_plugin");
+	else
+		lt_dlexit();
+	pthread_mutex_unlock(&ltdl_lock);
+
+	/* libltdl's own message is "file not found", whatever the cause. */
+	if (!plugin->library)
+		return error_set(err, ESLURM_PLUGIN_DLOPEN_FAILED,
+				 "cannot load %s: `ldd -r` on it shows why", path);
+	if (!plugin->descriptor)
+		return error_set(err, ESLURM_PLUGIN_MISSING_NAME,
+				 "%s is not a Spur plugin: it does not export spur_plugin", path);
+	return 0;
+}
+
+static int check_descriptor(const struct spur_plugin *descriptor, const struct kind *kind,
+			    const char *name, struct error *err)
+{
+	if (descriptor->abi != SPUR_PLUGIN_ABI)
+		return error_set(err, ESLURM_PLUGIN_BAD_VERSION,
+				 "it has plugin ABI %u and Spur needs %u: build it again",
+				 descriptor->abi, SPUR_PLUGIN_ABI);
+	if (!text_equal(descriptor->kind, kind->name) || !text_equal(descriptor->name, name))
+		return error_set(err, ESLURM_PLUGIN_INVALID, "it calls itself %s/%s, not %s/%s",
+				 text_or(descriptor->kind, ""), text_or(descriptor->name, ""),
+				 kind->name, name);
+
+	const struct any_ops *ops = descriptor->ops;
+
+	if (!ops || ops->size < kind->least_size || !ops->required)
+		return error_set(err, ESLURM_PLUGIN_INCOMPLETE,
+				 "its table of functions is incomplete");
+	return 0;
+}
+
+static int start(struct plugin *plugin, struct error *err)
+{
+	int failure = plugin->descriptor->start ? plugin->descriptor->start(&plugin->state) : 0;
+
+	if (failure)
+		return error_set(err, ESLURM_PLUGIN_INIT_FAILED, "it did not start: %s",
+				 slurm_strerror(failure));
+	plugin->ops = plugin->descriptor->ops;
+	return 0;
+}
+
+struct plugin *plugin_load(const char *folders, const char *type, struct error *err)
+{
+	const char *name;
+	const struct kind *kind = kind_of(type, &name);
+
+	if (!kind) {
+		error_set(err, ESLURM_PLUGIN_NOTFOUND, "\"%s\" is not KIND/NAME of a plugin", type);
+		return NULL;
+	}
+
+	AUTO_FREE char *path = find_file(folders, kind, name, err);
+	AUTO(plugin) plugin = path ? calloc(1, sizeof(*plugin)) : NULL;
+
+	if (path && !plugin)
+		error_code(err, ENOMEM);
+	if (!plugin || open_library(plugin, path, err) < 0)
+		return NULL;
+	if (check_descriptor(plugin->descriptor, kind, name, err) < 0 || start(plugin, err) < 0) {
+		error_wrap(err, "cannot use %s", path);
+		return NULL;
+	}
+	return TAKE(plugin);
+}
+
+void plugin_unload(struct plugin *plugin)
+{
+	if (!plugin)
+		return;
+	if (plugin->ops && plugin->descriptor->stop)
+		plugin->descriptor->stop(plugin->state);
+	if (plugin->library) {
+		pthread_mutex_lock(&ltdl_lock);
+		lt_dlclose(plugin->library);
+		lt_dlexit();
+		pthread_mutex_unlock(&ltdl_lock);
+	}
+	free(plugin);
+}

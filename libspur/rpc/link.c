@@ -1,0 +1,193 @@
+#include "rpc/link.h"
+
+#include "base/log.h"
+#include "base/must.h"
+
+enum { READ_SIZE = 64 << 10 };
+
+struct link {
+	uv_poll_t poll;
+	int fd;
+	struct identity peer;
+	const struct link_events *events;
+	void *owner;
+	struct buffer input;  /* the start of a frame */
+	struct buffer output; /* empty unless the socket was full */
+	size_t sent;
+};
+
+static bool is_closing(const struct link *link)
+{
+	return uv_is_closing((const uv_handle_t *)&link->poll);
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+	struct link *link = handle->data;
+
+	link->events->closed(link->owner);
+	identity_clear(&link->peer);
+	buffer_clear(&link->input);
+	buffer_clear(&link->output);
+	free(link);
+}
+
+void link_close(struct link *link)
+{
+	if (is_closing(link))
+		return;
+	uv_close((uv_handle_t *)&link->poll, on_closed);
+	close(link->fd);
+}
+
+/* Returns whether everything has gone. */
+static bool flush(struct link *link)
+{
+	while (link->sent < link->output.size) {
+		ssize_t sent = send(link->fd, link->output.data + link->sent, link_backlog(link),
+				    MSG_NOSIGNAL);
+
+		if (sent < 0) {
+			if (errno != EAGAIN)
+				link_close(link);
+			return false;
+		}
+		link->sent += sent;
+	}
+	buffer_clear(&link->output);
+	link->sent = 0;
+	return true;
+}
+
+static void cut_off(struct link *link, const struct error *why)
+{
+	SCOPED(buffer) refusal = { 0 };
+
+	log_error("dropped a connection of user %u: %s", link->peer.uid, why->text);
+	frame_put_refusal(&refusal, 0, why);
+	link_write(link, &refusal);
+	link_close(link);
+}
+
+/* Returns how many bytes were whole frames. */
+static size_t deliver(struct link *link, struct span bytes)
+{
+	size_t used = 0;
+
+	while (!is_closing(link)) {
+		struct frame frame;
+		struct error err;
+		ssize_t size = frame_parse(
+			&frame, (struct span){ bytes.data + used, bytes.size - used }, &err);
+
+		if (size < 0)
+			cut_off(link, &err);
+		if (size <= 0)
+			break;
+		used += size;
+		link->events->frame(link->owner, &frame);
+	}
+	return used;
+}
+
+/* Whole frames are served from the stack, so an idle connection holds no buffer. */
+static void receive(struct link *link)
+{
+	char chunk[READ_SIZE];
+	ssize_t got = recv(link->fd, chunk, sizeof(chunk), 0);
+
+	if (got <= 0) {
+		if (got == 0 || errno != EAGAIN)
+			link_close(link);
+		return;
+	}
+	if (link->input.size == 0) {
+		size_t used = deliver(link, (struct span){ chunk, got });
+
+		buffer_append(&link->input, chunk + used, got - used);
+	} else {
+		buffer_append(&link->input, chunk, got);
+		buffer_drop(&link->input, deliver(link, buffer_span(&link->input)));
+	}
+	if (link->input.failed)
+		link_close(link);
+	if (link->input.size == 0)
+		buffer_clear(&link->input);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int ready)
+{
+	struct link *link = poll->data;
+
+	if ((ready & UV_WRITABLE) && flush(link)) {
+		uv_poll_start(&link->poll, UV_READABLE, on_ready);
+		if (link->events->drained)
+			link->events->drained(link->owner);
+	}
+	if ((ready & UV_READABLE) && !is_closing(link))
+		receive(link);
+	if (status < 0)
+		link_close(link);
+}
+
+struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events, void *owner,
+		       struct error *err)
+{
+	AUTO_CLOSE int socket = fd;
+	SCOPED(identity) peer = { 0 };
+
+	if (socket_identify(socket, &peer, err) < 0)
+		return NULL;
+
+	struct link *link = MUST_NEW(struct link);
+	int status = uv_poll_init(loop, &link->poll, socket);
+
+	if (status < 0) {
+		free(link);
+		error_code(err, -status);
+		return NULL;
+	}
+	link->poll.data = link;
+	link->fd = TAKE_FD(socket);
+	link->peer = TAKE(peer);
+	link->events = events;
+	link->owner = owner;
+	uv_poll_start(&link->poll, UV_READABLE, on_ready);
+	return link;
+}
+
+const struct identity *link_peer(const struct link *link)
+{
+	return &link->peer;
+}
+
+size_t link_backlog(const struct link *link)
+{
+	return link->output.size - link->sent;
+}
+
+void link_write(struct link *link, struct buffer *frames)
+{
+	SCOPED(buffer) bytes = TAKE(*frames);
+	bool waiting = link->output.size > 0;
+
+	if (is_closing(link))
+		return;
+	if (waiting)
+		buffer_append(&link->output, bytes.data, bytes.size);
+	else
+		link->output = TAKE(bytes);
+
+	if (bytes.failed || link->output.failed)
+		link_close(link);
+	else if (!waiting && !flush(link) && !is_closing(link))
+		uv_poll_start(&link->poll, UV_READABLE | UV_WRITABLE, on_ready);
+}
+
+void link_send(struct link *link, const struct message *message, const void *body)
+{
+	struct buffer frame = { 0 };
+
+	frame_put(&frame, message->id, 0, message->body, body);
+	link_write(link, &frame);
+}

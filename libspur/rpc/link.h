@@ -1,0 +1,46 @@
+/* Connections and listeners on a daemon's libuv loop. */
+#pragma once
+#include <uv.h>
+
+#include "rpc/message.h"
+#include "rpc/socket.h"
+
+struct link;
+
+/* None is called from inside a link_* function. */
+struct link_events {
+	/* The frame is borrowed for the call. */
+	void (*frame)(void *owner, const struct frame *frame);
+	/* Optional: a backlog has cleared. */
+	void (*drained)(void *owner);
+	/* The last event, whoever closed the link. The link is freed after it. */
+	void (*closed)(void *owner);
+};
+
+/*
+ * Takes over a connected socket, even on failure. A peer that sends something that is no frame
+ * gets a refusal and is cut off.
+ */
+struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events, void *owner,
+		       struct error *err);
+
+const struct identity *link_peer(const struct link *link);
+
+/* Sends frames from frame_put, and empties the buffer. A failure closes the link. */
+void link_write(struct link *link, struct buffer *frames);
+void link_send(struct link *link, const struct message *message, const void *body);
+
+/* The bytes that still wait for the peer to make room. */
+size_t link_backlog(const struct link *link);
+
+/* Drops what has not been sent. Closing twice is harmless. */
+void link_close(struct link *link);
+
+struct listener;
+
+/* `accepted` takes over each new socket. */
+struct listener *listener_open(uv_loop_t *loop, const char *path,
+			       void (*accepted)(void *owner, int fd), void *owner,
+			       struct error *err);
+/* Accepts NULL. The loop must run once more to free it. */
+void listener_close(struct listener *listener);

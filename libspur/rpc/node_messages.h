@@ -1,0 +1,85 @@
+/*
+ * What a node's agent and the controller say to each other. The agent connects and sends
+ * msg_hello. Once that is answered, all else is notices, in order.
+ *
+ * Each node of a run gets msg_launch, then any orders. It sends msg_run_ended once the script
+ * has exited or ORDER_STOP has been carried out, and nothing of the run is left. It keeps its
+ * record of the run, and reports the end again after each hello, until ORDER_FORGET.
+ *
+ * So a run that a hello leaves out, in the epoch in which it was sent, never began, and the
+ * controller sends it again. A launch of a run that the agent has on record does nothing.
+ */
+#pragma once
+#include "model/job.h"
+#include "model/node.h"
+#include "rpc/message.h"
+
+struct run_id {
+	uint32_t job_id;
+	uint32_t restart_count;
+};
+DECLARE_RECORD(run_id);
+
+struct hello {
+	/* Its name, the hardware that was found, and the members that an agent reports. */
+	struct node *node;
+	/* Never 0. It changes whenever records of runs may have been lost: a reboot, a new spool.
+	 */
+	uint64_t epoch;
+	VEC(struct run_id) runs; /* all that it has on record, ended or not */
+	char *problem;		 /* why it should be drained, or NULL */
+};
+DECLARE_RECORD(hello);
+
+struct launch {
+	struct job *job; /* with its run */
+	struct job_needs *needs;
+	struct job_details *details;
+	uint32_t share;			   /* this node's; a batch job's script runs on share 0 */
+	VEC(struct device) devices;	   /* one for each grant of that share */
+	struct buffer script, environment; /* only where the script runs */
+};
+DECLARE_RECORD(launch);
+
+enum order_kind {
+	ORDER_SIGNAL,  /* signal, and flags such as KILL_JOB_BATCH and KILL_FULL_JOB */
+	ORDER_SUSPEND, /* this and the next may repeat what is so already */
+	ORDER_RESUME,
+	ORDER_NOTIFY, /* text */
+	ORDER_STOP, /* SIGTERM, and SIGKILL after KillWait. An unknown run is reported as ended. */
+	ORDER_FORGET,
+};
+
+struct order {
+	struct run_id run;
+	uint8_t kind;
+	uint32_t signal, flags;
+	/* For ORDER_STOP: JOB_CANCELLED, JOB_TIMEOUT, JOB_NODE_FAIL, JOB_REQUEUE and so on. */
+	uint32_t cause;
+	char *text;
+};
+DECLARE_RECORD(order);
+
+enum run_fault {
+	FAULT_NONE,
+	FAULT_OF_JOB,  /* it could not start, such as for an output file that cannot be opened */
+	FAULT_OF_NODE, /* it could not start, and nor could any other: drain the node */
+	FAULT_LOST,    /* it began, and its supervisor died without recording how it ended */
+};
+
+struct run_end {
+	struct run_id run;
+	uint32_t status; /* the script's, as wait(2) gives it */
+	uint8_t fault;
+	char *detail;
+};
+DECLARE_RECORD(run_end);
+
+extern const struct message msg_hello;	   /* hello, empty */
+extern const struct message msg_run_ended; /* run_end */
+extern const struct message msg_node_load; /* node, with cpu_load and free_mem */
+
+extern const struct message msg_launch; /* launch */
+extern const struct message msg_order;	/* order */
+/* Both empty. The first means: read the configuration again. The second: exit, leaving jobs. */
+extern const struct message msg_agent_reconfigure, msg_agent_shutdown;

@@ -1,0 +1,55 @@
+/* A command's options are one table, which drives parsing, environment variables and --help. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/macros.h"
+
+struct option_row {
+	const char *name; /* the long form, without its dashes */
+	char letter;
+	const char *value; /* its name in --help: "TIME", or "[MODE]" if optional; NULL for none */
+	const char *help;  /* NULL hides it */
+	/* Prints its own complaint and returns -1 if the value is bad. `value` is NULL if absent.
+	 */
+	int (*apply)(void *settings, const struct option_row *row, const char *value);
+	size_t offset;	      /* of the member of the settings that `apply` sets, if it wants one */
+	const char *variable; /* the environment variable that sets it too, less the prefix */
+	unsigned only;	      /* in a table that commands share: those that have it; 0 for all */
+};
+
+/* For `apply`: they set a bool, add one to an int, and set a borrowed const char *. */
+int option_set_flag(void *settings, const struct option_row *row, const char *value);
+int option_count(void *settings, const struct option_row *row, const char *value);
+int option_set_text(void *settings, const struct option_row *row, const char *value);
+
+static inline void *option_member(void *settings, const struct option_row *row)
+{
+	return (char *)settings + row->offset;
+}
+
+struct option_table {
+	const struct option_row *rows;
+	size_t count;
+	unsigned command;	     /* the bit to look for in `only` */
+	const char *operands;	     /* for the usage line, such as "[SCRIPT [ARG...]]" */
+	const char *summary;	     /* a sentence under the usage line */
+	const char *more_help;	     /* optional text after the options */
+	const char *variable_prefix; /* such as "SBATCH_" */
+	bool stop_at_operand;	     /* what follows the first operand is not for us */
+};
+
+enum { OPTIONS_BAD_VALUE = -1, OPTIONS_BAD_USAGE = -2 };
+
+/*
+ * Applies the options in argv, which getopt_long may reorder, and returns the index of the first
+ * operand. --help, --usage and --version, with -h and -V if free, print and end the command.
+ * Below zero, the complaint has been printed.
+ */
+int options_parse(const struct option_table *table, int argc, char **argv, void *settings);
+
+/* Applies the options whose variables are set. Returns 0 or OPTIONS_BAD_VALUE. */
+int options_apply_environment(const struct option_table *table, void *settings);
+
+void options_print_help(const struct option_table *table);
+void options_print_version(void);
