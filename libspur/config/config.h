@@ -5,6 +5,19 @@
 #include "model/partition.h"
 #include "model/tres.h"
 
+/* Input past one of these is refused. slurm.conf(5) states them. */
+enum {
+	CONFIG_MOST_BYTES = 32 << 20, /* in a file and all that it includes */
+	CONFIG_MOST_FILES = 4096,
+	CONFIG_MOST_INCLUDE_DEPTH = 16,
+	CONFIG_MOST_NODES = 1 << 17,
+	CONFIG_MOST_PARTITIONS = 4096,
+	CONFIG_MOST_NODE_SETS = 4096,
+	CONFIG_MOST_MENTIONS = 1 << 24, /* of nodes and devices, once every list is expanded */
+	CONFIG_MOST_NODE_DEVICES = 1024,
+	CONFIG_MOST_DEVICES = 1 << 21,
+};
+
 /* Which cluster a process belongs to. Exactly one member is set, and it is an absolute path. */
 struct config_source {
 	char *file; /* a slurm.conf */
@@ -33,7 +46,8 @@ struct scheduler_settings {
 struct config {
 	struct config_source source;
 	char *cluster_name;
-	struct strings controller_hosts; /* the primary first */
+	struct strings controller_hosts;     /* the primary first */
+	struct strings controller_addresses; /* one for each host: its name, unless one is given */
 	uint16_t controller_port;
 	/* The controller's local socket: a path, or "@" and a name in the abstract namespace. */
 	char *socket_path;
@@ -45,6 +59,7 @@ struct config {
 	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
 	char *spool_folder, *agent_pid_file, *agent_log_file; /* see config_node_path */
 	int controller_log_level, agent_log_level;
+	uint16_t agent_port;		   /* of a node that names none */
 	char *plugin_dir;		   /* folders joined by colons */
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
@@ -69,6 +84,7 @@ struct config {
 	VEC(struct node) nodes;		  /* by hostname_compare, with every default filled in */
 	VEC(struct partition) partitions; /* in the file's order, over partition_defaults() */
 	struct strings notes;		  /* a sentence for each thing accepted but not used */
+	char **written;			  /* private: each global key's value as the file has it */
 };
 
 enum config_scope {
@@ -92,3 +108,9 @@ char *config_node_path(const char *pattern, const struct node *node);
 void config_walk_settings(const struct config *config,
 			  void (*visit)(const char *key, const char *value, void *context),
 			  void *context);
+
+/*
+ * One of those settings, by its name in any case, at no more than CONFIG_CLIENT's cost. A personal
+ * cluster need never have started. The caller frees the result. An unknown key is EINVAL.
+ */
+char *config_read_setting(const struct config_source *source, const char *key, struct error *err);

@@ -1,0 +1,59 @@
+/* The calls that read the configuration for themselves, with no controller. */
+#include <slurm/spur.h>
+
+#include "base/last_error.h"
+#include "config/config.h"
+#include "plugin/loader.h"
+
+char *spur_local_setting(const char *key)
+{
+	SCOPED(config_source) source = { 0 };
+	struct error err;
+	char *value = NULL;
+
+	if (!key)
+		error_set(&err, EINVAL, "the key is NULL");
+	else if (config_locate(&source, NULL, &err) == 0)
+		value = config_read_setting(&source, key, &err);
+	if (!value)
+		error_publish(&err);
+	return value;
+}
+
+static int check_plugin(const struct config *config, const char *key, const char *type,
+			struct error *err)
+{
+	AUTO(plugin) plugin = plugin_load(config->plugin_dir, type, err);
+
+	return plugin ? 0 :
+			error_wrap(err, "%s: %s",
+				   config->source.file ? config->source.file : config->source.home,
+				   key);
+}
+
+static int check_config(const char *path, void (*note)(const char *text, void *context),
+			void *context, struct error *err)
+{
+	SCOPED(config_source) source = { 0 };
+
+	if (config_locate(&source, path, err) < 0)
+		return -1;
+
+	AUTO(config) config = config_load(&source, CONFIG_DAEMON, err);
+
+	if (!config || check_plugin(config, "SelectType", config->select_type, err) < 0 ||
+	    check_plugin(config, "PriorityType", config->priority_type, err) < 0)
+		return -1;
+	VEC_FOREACH (text, &config->notes)
+		if (note)
+			note(*text, context);
+	return 0;
+}
+
+int spur_check_config(const char *path, void (*note)(const char *text, void *context),
+		      void *context)
+{
+	struct error err;
+
+	return check_config(path, note, context, &err) < 0 ? error_publish(&err) : 0;
+}

@@ -1,0 +1,37 @@
+/* What the table of global keys is made from. */
+#pragma once
+#include "config/loader.h"
+#include "config/values.h"
+
+/* Values that only a global key has. */
+extern const struct value_type cluster_name_value, controller_value, port_value, user_value;
+extern const struct value_type plugin_value; /* KIND/NAME, of the same kind as the default */
+extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
+extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
+extern const struct value_type job_comment_value;
+
+/* The words of the keys that take a list. */
+extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
+extern const struct key launch_words[], preempt_words[], private_data_words[], prolog_words[];
+extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
+extern const struct key task_plugin_words[];
+
+/* What Spur lacks, as the refusals of several keys name it. */
+#define LACK_HOOKS "prologs and epilogs"
+#define LACK_PREEMPTION "preemption"
+#define LACK_POWER_SAVING "power saving"
+#define LACK_TOPOLOGY "placement by network topology"
+#define LACK_BINDING "binding tasks to CPUs"
+#define LACK_LIMITS "accounts and their limits"
+#define LACK_FREQUENCIES "setting clock frequencies"
+
+/* Why several keys are accepted and not used. */
+#define WHY_ACCOUNTING "Spur keeps no accounts or job history"
+#define WHY_GATHERING "Spur does not measure what jobs use"
+#define WHY_LOCAL "Spur talks over a local socket, where the kernel names the caller"
+#define WHY_MULTIFACTOR "it is for priority/multifactor"
+#define WHY_NO_HOOKS "there are no prologs or epilogs"
+#define WHY_NO_PREEMPTION "there is no preemption"
+#define WHY_NO_POWER_SAVING "there is no power saving"
+#define WHY_NO_STEPS "it is for job steps, which Spur does not run"
+#define WHY_UNBOUND "tasks are not bound to CPUs"
