@@ -1,0 +1,42 @@
+/* Checking on the controller, and giving it orders. */
+#include "api/call.h"
+#include "api/result.h"
+#include "rpc/cluster_messages.h"
+
+enum { SHUTDOWN_ALL = 0, SHUTDOWN_CONTROLLER = 2 };
+
+int slurm_ping(int index)
+{
+	struct call call = { .message = &msg_ping, .patience = PATIENCE_NONE };
+	struct error err;
+
+	if (index != 0)
+		return FAIL_SAYING(ESLURM_NOT_SUPPORTED,
+				   "there is no controller %d: backups are not supported", index);
+	return result_of(call_make(&call, &err), &err);
+}
+
+int slurm_reconfigure(void)
+{
+	return call_and_publish(&msg_reconfigure, &(struct control){ 0 });
+}
+
+int slurm_shutdown(uint16_t options)
+{
+	struct call call = { .message = &msg_shutdown,
+			     .body = &(struct control){ .agents_too = options == SHUTDOWN_ALL },
+			     .patience = PATIENCE_NONE,
+			     .never_starts = true };
+	struct error err;
+
+	if (options != SHUTDOWN_ALL && options != SHUTDOWN_CONTROLLER)
+		return FAIL_SAYING(
+			EINVAL, "a shutdown is 0 for every daemon or 2 for the controller, not %u",
+			options);
+	return result_of(call_make(&call, &err), &err);
+}
+
+int slurm_set_debug_level(uint32_t debug_level)
+{
+	return call_and_publish(&msg_set_log_level, &(struct control){ .log_level = debug_level });
+}

@@ -1,0 +1,311 @@
+#include "api/client.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "api/personal.h"
+#include "base/text.h"
+#include "rpc/socket.h"
+
+/* An idle connection keeps an input buffer up to this size. */
+enum { LARGEST_IDLE_BUFFER = 64 << 10 };
+
+/* The variables that decide which cluster is meant. */
+static const char *const variable_names[] = { "SPUR_CONF", "SPUR_HOME", "SLURM_CONF" };
+
+/* A call that is under way holds a reference, so another thread may replace it meanwhile. */
+struct loaded_config {
+	atomic_uint references;
+	struct config *config;
+	char *variables[ARRAY_SIZE(variable_names)];
+};
+
+static struct {
+	pthread_mutex_t mutex;
+	int cancel_state;  /* of the thread that holds the mutex */
+	char *chosen_path; /* by slurm_init */
+	struct loaded_config *loaded;
+	struct client idle; /* only its connection, which leads to the cluster of `loaded` */
+} kept = { .mutex = PTHREAD_MUTEX_INITIALIZER, .idle.channel.fd = -1 };
+
+static void lock(void)
+{
+	int cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	pthread_mutex_lock(&kept.mutex);
+	kept.cancel_state = cancel_state;
+}
+
+static void unlock(void)
+{
+	int cancel_state = kept.cancel_state;
+
+	pthread_mutex_unlock(&kept.mutex);
+	pthread_setcancelstate(cancel_state, NULL);
+}
+
+/* The connection */
+
+static int credentials_read(struct credentials *who)
+{
+	int count = getgroups(0, NULL);
+
+	numbers_clear(&who->groups);
+	*who = (struct credentials){ .pid = getpid(), .uid = geteuid(), .gid = getegid() };
+	if (count <= 0)
+		return count;
+	if (!(who->groups.items = calloc(count, sizeof(gid_t))) ||
+	    (count = getgroups(count, who->groups.items)) < 0)
+		return -1;
+	who->groups.count = who->groups.capacity = count;
+	return 0;
+}
+
+static bool credentials_are_current(const struct credentials *then)
+{
+	struct credentials now = { 0 };
+	bool same = credentials_read(&now) == 0 && now.pid == then->pid && now.uid == then->uid &&
+		    now.gid == then->gid && now.groups.count == then->groups.count;
+
+	for (size_t i = 0; same && i < now.groups.count; i++)
+		same = now.groups.items[i] == then->groups.items[i];
+	numbers_clear(&now.groups);
+	return same;
+}
+
+/* The host may have closed the descriptor, and opened something of its own under that number. */
+static bool owns_descriptor(const struct client *client)
+{
+	struct stat status;
+
+	return client->channel.fd >= 0 && fstat(client->channel.fd, &status) == 0 &&
+	       status.st_dev == client->socket_device && status.st_ino == client->socket_inode;
+}
+
+static void disconnect(struct client *client)
+{
+	if (!owns_descriptor(client))
+		client->channel.fd = -1;
+	channel_clear(&client->channel);
+	numbers_clear(&client->connected_as.groups);
+}
+
+static void move_connection(struct client *to, struct client *from)
+{
+	to->channel = EXCHANGE(from->channel, (struct channel){ .fd = -1 });
+	to->connected_as = TAKE(from->connected_as);
+	to->socket_device = from->socket_device;
+	to->socket_inode = from->socket_inode;
+}
+
+/* The choice of transport is made here and nowhere else. */
+static int dial(const struct config *config, bool may_start, struct error *err)
+{
+	const char *transport = text_or(getenv("SPUR_TRANSPORT"), "local");
+
+	if (strcasecmp(transport, "local") != 0)
+		return error_set(err, ESLURM_NOT_SUPPORTED,
+				 "SPUR_TRANSPORT=%.50s is not supported: this release reaches the "
+				 "controller only through its local socket, so unset it",
+				 transport);
+
+	bool personal = config->source.home;
+	int fd = personal ? personal_connect(config, may_start, err) :
+			    socket_connect(config->socket_path, config->slurm_user, err);
+
+	if (fd >= 0)
+		return fd;
+	if (err->code == EAGAIN)
+		return error_set(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR,
+				 "the controller on %s is not taking connections; try again later",
+				 config->socket_path);
+	if (!personal && (err->code == ECONNREFUSED || err->code == ENOENT))
+		return error_set(
+			err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR,
+			"no controller of %s listens on %s; start spurctld on this machine",
+			config->source.file, config->socket_path);
+	if (personal && !may_start && err->code == ECONNREFUSED)
+		return error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
+	return -1;
+}
+
+int client_connect(struct client *client, bool may_start, struct error *err)
+{
+	struct stat status;
+
+	disconnect(client);
+	if (credentials_read(&client->connected_as) < 0)
+		return error_errno(err, "cannot read this process's groups");
+
+	AUTO_CLOSE int fd = dial(client->config, may_start, err);
+
+	if (fd < 0)
+		return -1;
+
+	/* A host that has closed a standard stream must not print into the connection. */
+	AUTO_CLOSE int safe_fd = fd > STDERR_FILENO ? TAKE_FD(fd) :
+						      fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+
+	if (safe_fd < 0 || fstat(safe_fd, &status) < 0)
+		return error_errno(err, "cannot keep a connection");
+	client->socket_device = status.st_dev;
+	client->socket_inode = status.st_ino;
+	client->channel.fd = TAKE_FD(safe_fd);
+	return 0;
+}
+
+/* The configuration */
+
+static void loaded_config_release(struct loaded_config *loaded)
+{
+	if (!loaded || --loaded->references > 0)
+		return;
+	config_free(loaded->config);
+	ARRAY_FOREACH (value, loaded->variables)
+		free(*value);
+	free(loaded);
+}
+DEFINE_CLEANUP(loaded_config, loaded_config_release);
+
+static struct loaded_config *loaded_config_read(const char *path, struct error *err)
+{
+	SCOPED(config_source) source = { 0 };
+	AUTO(loaded_config) loaded = calloc(1, sizeof(*loaded));
+
+	if (!loaded) {
+		error_code(err, ENOMEM);
+		return NULL;
+	}
+	loaded->references = 1;
+	/* A copy that fails only has the next call load the configuration again. */
+	for (size_t i = 0; i < ARRAY_SIZE(variable_names); i++)
+		loaded->variables[i] = strdup(text_or(getenv(variable_names[i]), ""));
+	if (config_locate(&source, path, err) < 0 ||
+	    !(loaded->config = config_load(&source, CONFIG_CLIENT, err)))
+		return NULL;
+	return TAKE(loaded);
+}
+
+static bool loaded_config_is_current(const struct loaded_config *loaded)
+{
+	for (size_t i = 0; loaded && i < ARRAY_SIZE(variable_names); i++)
+		if (!text_equal(loaded->variables[i], getenv(variable_names[i])))
+			return false;
+	return loaded != NULL;
+}
+
+static void forget_cluster(void)
+{
+	disconnect(&kept.idle);
+	loaded_config_release(TAKE(kept.loaded));
+}
+
+static int borrow(struct client *client, bool with_connection, struct error *err)
+{
+	lock();
+	if (!loaded_config_is_current(kept.loaded)) {
+		forget_cluster();
+		kept.loaded = loaded_config_read(kept.chosen_path, err);
+	}
+	if (kept.loaded) {
+		kept.loaded->references++;
+		client->loaded = kept.loaded;
+		client->config = kept.loaded->config;
+		if (with_connection)
+			move_connection(client, &kept.idle);
+	}
+	unlock();
+	return client->config ? 0 : -1;
+}
+
+int client_open(struct client *client, struct error *err)
+{
+	if (borrow(client, true, err) < 0)
+		return -1;
+	if (!owns_descriptor(client) || !credentials_are_current(&client->connected_as))
+		disconnect(client);
+	return 0;
+}
+
+void client_clear(struct client *client)
+{
+	int saved = errno;
+	struct channel *channel = &client->channel;
+
+	if (channel->fd >= 0 && channel->consumed == channel->input.size) {
+		if (channel->input.capacity > LARGEST_IDLE_BUFFER) {
+			buffer_clear(&channel->input);
+			channel->consumed = 0;
+		}
+		lock();
+		if (kept.loaded == client->loaded && kept.idle.channel.fd < 0)
+			move_connection(&kept.idle, client);
+		unlock();
+	}
+	disconnect(client);
+	loaded_config_release(client->loaded);
+	*client = CLIENT_CLOSED;
+	errno = saved;
+}
+
+char *client_cluster_name(struct error *err)
+{
+	SCOPED(client) client = CLIENT_CLOSED;
+
+	if (borrow(&client, false, err) < 0)
+		return NULL;
+
+	char *name = strdup(client.config->cluster_name);
+
+	if (!name)
+		error_code(err, ENOMEM);
+	return name;
+}
+
+/* The process */
+
+void slurm_init(const char *conf_path)
+{
+	SCOPED(client) client = CLIENT_CLOSED;
+	struct error reported_by_next_call;
+
+	lock();
+	forget_cluster();
+	free(kept.chosen_path);
+	kept.chosen_path = conf_path ? strdup(conf_path) : NULL;
+	unlock();
+	client_open(&client, &reported_by_next_call);
+}
+
+__attribute__((destructor)) void slurm_fini(void)
+{
+	lock();
+	forget_cluster();
+	free(TAKE(kept.chosen_path));
+	unlock();
+}
+
+long slurm_api_version(void)
+{
+	return SLURM_VERSION_NUMBER;
+}
+
+/* A child that goes on to drop its privileges must not hold a connection that has them. */
+static void unlock_in_child(void)
+{
+	int saved = errno;
+
+	disconnect(&kept.idle);
+	unlock();
+	errno = saved;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+	pthread_atfork(lock, unlock, unlock_in_child);
+}

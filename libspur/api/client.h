@@ -1,0 +1,44 @@
+/*
+ * What the library keeps for its host between calls: the configuration, and one idle connection.
+ * Any thread may call these, in the child of a fork too.
+ */
+#pragma once
+#include "config/config.h"
+#include "rpc/channel.h"
+
+/* The process as the kernel describes it to a peer. */
+struct credentials {
+	pid_t pid;
+	uid_t uid;
+	gid_t gid;
+	struct numbers groups;
+};
+
+/* One call's way to the controller. */
+struct client {
+	const struct config *config;
+	struct channel channel; /* its fd is -1 while there is no connection */
+
+	/* The rest is client.c's. */
+	struct loaded_config *loaded;
+	struct credentials connected_as;
+	dev_t socket_device;
+	ino_t socket_inode;
+};
+
+#define CLIENT_CLOSED ((struct client){ .channel.fd = -1 })
+
+/* Gives a closed client the configuration, and the idle connection if it is fit to be used. */
+int client_open(struct client *client, struct error *err);
+
+/*
+ * Makes one attempt. SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR means that a later one may
+ * succeed. With may_start, a personal cluster is started if need be.
+ */
+int client_connect(struct client *client, bool may_start, struct error *err);
+
+/* Keeps the connection for the next call, so close first one that is not between requests. */
+void client_clear(struct client *client);
+
+/* The caller frees the result. */
+char *client_cluster_name(struct error *err);
