@@ -1,0 +1,65 @@
+/* Starting one process of a job: as its user, in its own session, with its files. */
+#pragma once
+#include <sys/resource.h>
+
+#include "agent/spool.h"
+
+/* What begins each line that the node writes to a job's error stream. */
+#define JOB_LOG_PREFIX "slurmstepd: error: "
+
+struct credentials {
+	uid_t uid;
+	gid_t gid;
+	const struct numbers *groups;
+};
+
+/* What a job takes over from the process that submitted it. */
+struct inheritance {
+	mode_t umask;
+	int nice;
+	uint32_t limits_given; /* a bit for each resource */
+	rlim_t soft_limits[RLIM_NLIMITS];
+};
+
+/* It borrows everything. */
+struct spawn_plan {
+	/* The process records itself here before it does anything else. */
+	const struct spool *spool;
+	uint32_t slot;
+	struct spool_entry *entry;
+
+	struct credentials credentials;
+	struct inheritance inheritance;
+	const char *folder;
+	const char *input, *output, *errors; /* absolute paths */
+	int output_fd;			     /* serves if `output` is NULL */
+	bool append;
+
+	const char *program;
+	const char *interpreter; /* that a script names, for the message if it is missing */
+	char **argv;
+	/* The process fills in SLURM_TASK_PID, which has room, and replaces a TMPDIR that is bad.
+	 */
+	char **envp;
+};
+
+struct spawned {
+	pid_t pid;  /* to be reaped even after a fault; 0 if there is none */
+	int errors; /* the caller's own copy of the error stream, or -1 */
+	enum run_fault fault;
+	struct error why; /* of the fault */
+};
+
+/*
+ * Returns once the process has reached its program or has died, which takes as long as opening
+ * its files does. Meanwhile the entry is at STAGE_STARTING, so that another process can end it.
+ * A program that cannot be run is no fault: the job is told, and exits with errno's value.
+ * The caller has one thread and no signal handlers.
+ */
+void spawn(const struct spawn_plan *plan, struct spawned *result);
+
+/* Writes a line to a job's error stream, as its user, and waits a second at most. */
+void spawn_log_writer(const struct credentials *credentials, int errors, const char *text);
+
+/* Closes every descriptor above standard error but these, of which any may be -1. */
+void descriptors_keep_only(const int *kept, size_t count);

@@ -1,0 +1,388 @@
+#include "model/job_env.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "model/tres.h"
+
+/* Names that are never taken from the submitter. One that ends in "=" is whole, and not a prefix.
+ */
+static const char *const own_slurm_names[] = {
+	"ARRAY_",
+	"CLUSTER_NAME=",
+	"CONF=",
+	"CPUS_ON_NODE=",
+	"CPUS_PER_",
+	"DIST_PLANESIZE=",
+	"DISTRIBUTION=",
+	"GET_USER_ENV=",
+	"GPUS=",
+	"GPUS_ON_NODE=",
+	"GPUS_PER_",
+	"GTIDS=",
+	"HET_",
+	"JOB_ACCOUNT=",
+	"JOB_CPUS_PER_NODE=",
+	"JOB_END_TIME=",
+	"JOB_GID=",
+	"JOB_GPUS=",
+	"JOB_ID=",
+	"JOB_LICENSES=",
+	"JOB_NAME=",
+	"JOB_NODELIST=",
+	"JOB_NUM_NODES=",
+	"JOB_PARTITION=",
+	"JOB_QOS=",
+	"JOB_RESERVATION=",
+	"JOB_START_TIME=",
+	"JOB_UID=",
+	"JOB_USER=",
+	"JOBID=",
+	"LAUNCH_NODE_IPADDR=",
+	"LOCALID=",
+	"MEM_PER_",
+	"NNODES=",
+	"NODEID=",
+	"NODELIST=",
+	"NPROCS=",
+	"NTASKS=",
+	"NTASKS_PER_",
+	"OVERCOMMIT=",
+	"PROCID=",
+	"RESTART_COUNT=",
+	"RLIMIT_",
+	"SHARDS_ON_NODE=",
+	"SRUN_COMM_",
+	"STEP_",
+	"STEPID=",
+	"TASK_PID=",
+	"TASKS_PER_NODE=",
+	"THREADS_PER_CORE=",
+	"TOPOLOGY_ADDR",
+	"TRES_PER_TASK=",
+	"UMASK=",
+};
+static const char *const own_other_names[] = {
+	"ENVIRONMENT=", "HOSTNAME=", "SLURMD_NODENAME=", "SPUR_CONF=", (JOB_ENV_MARK "="),
+};
+
+static const struct gpu_variable {
+	enum device_environment flag;
+	const char *name;
+} gpu_variables[] = {
+	{ DEVICE_ENV_NVIDIA, "CUDA_VISIBLE_DEVICES" },
+	{ DEVICE_ENV_AMD, "ROCR_VISIBLE_DEVICES" },
+	{ DEVICE_ENV_INTEL, "ZE_AFFINITY_MASK" },
+	{ DEVICE_ENV_OPENCL, "GPU_DEVICE_ORDINAL" },
+};
+
+/* What a job gets unless it brings its own. */
+static const char *const default_variables[][2] = {
+	{ "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher" },
+	{ "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher" },
+	{ "OMPI_MCA_plm_slurm_args", "--external-launcher" },
+	{ "PRTE_MCA_plm_slurm_args", "--external-launcher" },
+	{ "TMPDIR", "/tmp" },
+};
+
+static const char *value_if_named(const char *variable, const char *name)
+{
+	const char *rest = *variable == *name ? text_after(variable, name) : NULL;
+
+	return rest && *rest == '=' ? rest + 1 : NULL;
+}
+
+const char *job_env_get(struct span block, const char *name)
+{
+	VARIABLES_FOREACH (variable, block)
+		if (value_if_named(variable, name))
+			return value_if_named(variable, name);
+	return NULL;
+}
+
+static bool begins_with_any(const char *text, const char *const *prefixes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (*text == *prefixes[i] && text_after(text, prefixes[i]))
+			return true;
+	return false;
+}
+
+static bool is_stale(const char *variable, const struct job_env_source *source, unsigned gpu_flags)
+{
+	const char *rest = text_after(variable, "SLURM_");
+
+	if (rest)
+		return begins_with_any(rest, own_slurm_names, ARRAY_SIZE(own_slurm_names));
+	ARRAY_FOREACH (gpu, gpu_variables)
+		if ((gpu_flags & gpu->flag) && value_if_named(variable, gpu->name))
+			return true;
+	return (source->personal_home && value_if_named(variable, "SPUR_HOME")) ||
+	       begins_with_any(variable, own_other_names, ARRAY_SIZE(own_other_names));
+}
+
+static void put_text(struct buffer *block, const char *name, const char *value)
+{
+	if (text_is_empty(value))
+		return;
+	buffer_puts(block, name);
+	buffer_putc(block, '=');
+	buffer_append(block, value, strlen(value) + 1);
+}
+
+static void put_number(struct buffer *block, const char *name, uint64_t value)
+{
+	buffer_printf(block, "%s=%" PRIu64 "%c", name, value, '\0');
+}
+
+#define PUT_IF_GIVEN(block, name, value) (GIVEN(value) ? put_number(block, name, value) : (void)0)
+
+static void put_submitted(struct buffer *block, const struct job_env_source *source,
+			  struct span submitted)
+{
+	/* A user's own choice of GPUs stands only where no job and no gres.conf has a say. */
+	unsigned gpu_flags = job_env_get(submitted, "SLURM_JOB_ID") ? ~0U : 0;
+
+	VEC_FOREACH (device, &source->node->devices)
+		gpu_flags |= device->environment;
+	VARIABLES_FOREACH (variable, submitted)
+		if (strchr(variable, '=') && !is_stale(variable, source, gpu_flags))
+			buffer_append(block, variable, strlen(variable) + 1);
+	ARRAY_FOREACH (variable, default_variables)
+		if (!job_env_get(submitted, (*variable)[0]))
+			put_text(block, (*variable)[0], (*variable)[1]);
+}
+
+static void put_cluster(struct buffer *block, const struct job_env_source *source)
+{
+	put_text(block, "SLURM_CLUSTER_NAME", source->cluster_name);
+	put_text(block, "SLURM_CONF", source->config_file);
+	put_text(block, "SPUR_CONF", source->config_file);
+	put_text(block, "SPUR_HOME", source->personal_home);
+}
+
+static void put_identity(struct buffer *block, const struct job_env_source *source)
+{
+	const struct job *job = source->job;
+	const struct job_needs *needs = source->needs;
+
+	put_text(block, "ENVIRONMENT", "BATCH");
+	put_number(block, "SLURM_JOB_ID", job->id);
+	put_number(block, "SLURM_JOBID", job->id);
+	put_text(block, "SLURM_JOB_NAME", job->name);
+	put_text(block, "SLURM_JOB_USER", source->user_name);
+	put_number(block, "SLURM_JOB_UID", needs->user_id);
+	put_number(block, "SLURM_JOB_GID", needs->group_id);
+	put_text(block, "SLURM_JOB_ACCOUNT", needs->account);
+	put_text(block, "SLURM_JOB_QOS", needs->qos);
+	put_text(block, "SLURM_JOB_LICENSES", needs->licenses);
+	put_text(block, "SLURM_JOB_PARTITION", job->run->partition);
+	put_text(block, "SLURM_JOB_RESERVATION", job->run->reservation);
+	if (job->restart_count)
+		put_number(block, "SLURM_RESTART_COUNT", job->restart_count);
+}
+
+static void put_times(struct buffer *block, const struct run *run)
+{
+	enum { YEAR_S = 365 * 24 * 60 * 60 };
+	time_t limit_time = run_limit_time(run);
+
+	/* Slurm gives a job with no limit a year. */
+	put_number(block, "SLURM_JOB_START_TIME", run->start_time);
+	put_number(block, "SLURM_JOB_END_TIME", limit_time ? limit_time : run->start_time + YEAR_S);
+}
+
+static void put_array(struct buffer *block, const struct job_env_source *source)
+{
+	if (!source->job->task.array_id)
+		return;
+	put_number(block, "SLURM_ARRAY_JOB_ID", source->job->task.array_id);
+	put_number(block, "SLURM_ARRAY_TASK_ID", source->job->task.index);
+	put_number(block, "SLURM_ARRAY_TASK_COUNT", source->details->array_count);
+	put_number(block, "SLURM_ARRAY_TASK_MIN", source->details->array_min);
+	put_number(block, "SLURM_ARRAY_TASK_MAX", source->details->array_max);
+	put_number(block, "SLURM_ARRAY_TASK_STEP", source->details->array_step);
+}
+
+static bool asks_for_tasks(const struct job_needs *needs)
+{
+	return GIVEN(needs->num_tasks) || GIVEN(needs->ntasks_per_node) ||
+	       GIVEN(needs->ntasks_per_tres);
+}
+
+static uint32_t cpus_of(const struct share *share, const struct job_needs *needs)
+{
+	return share->cpus;
+}
+
+/* A job that named no number of tasks may start as many as its CPUs hold. */
+static uint32_t tasks_of(const struct share *share, const struct job_needs *needs)
+{
+	return asks_for_tasks(needs) ? share->tasks :
+				       MAX(1, share->cpus / GIVEN_OR(needs->cpus_per_task, 1U));
+}
+
+/* "72(x2),36" */
+static void put_for_each_node(struct buffer *block, const char *name,
+			      const struct job_env_source *source,
+			      uint32_t (*count_of)(const struct share *, const struct job_needs *))
+{
+	const struct share *first = source->job->run->shares.items;
+	const struct share *end = first + source->job->run->shares.count;
+
+	buffer_puts(block, name);
+	for (const struct share *share = first, *next = first; share < end; share = next) {
+		uint32_t count = count_of(share, source->needs);
+
+		while (next < end && count_of(next, source->needs) == count)
+			next++;
+		buffer_printf(block, "%c%u", share == first ? '=' : ',', count);
+		if (next - share > 1)
+			buffer_printf(block, "(x%td)", next - share);
+	}
+	buffer_putc(block, '\0');
+}
+
+static void put_nodes(struct buffer *block, const struct job_env_source *source)
+{
+	const struct run *run = source->job->run;
+	const struct share *share = &run->shares.items[source->share];
+
+	put_text(block, "SLURM_JOB_NODELIST", run->nodes);
+	put_text(block, "SLURM_NODELIST", run->nodes);
+	put_number(block, "SLURM_JOB_NUM_NODES", run->shares.count);
+	put_number(block, "SLURM_NNODES", run->shares.count);
+	put_for_each_node(block, "SLURM_JOB_CPUS_PER_NODE", source, cpus_of);
+	put_for_each_node(block, "SLURM_TASKS_PER_NODE", source, tasks_of);
+
+	put_text(block, "HOSTNAME", share->node);
+	put_text(block, "SLURMD_NODENAME", share->node);
+	put_text(block, "SLURM_TOPOLOGY_ADDR", share->node);
+	put_text(block, "SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+	put_number(block, "SLURM_CPUS_ON_NODE", share->cpus);
+	put_number(block, "SLURM_NODEID", source->share);
+	put_text(block, "SLURM_PROCID", "0");
+	put_text(block, "SLURM_LOCALID", "0");
+	put_text(block, "SLURM_GTIDS", "0");
+}
+
+static void put_request(struct buffer *block, const struct job_env_source *source)
+{
+	const struct job_needs *needs = source->needs;
+	const struct run *run = source->job->run;
+
+	if (asks_for_tasks(needs)) {
+		put_number(block, "SLURM_NTASKS", run_tasks(run));
+		put_number(block, "SLURM_NPROCS", run_tasks(run));
+	}
+	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_NODE", needs->ntasks_per_node);
+	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_SOCKET", needs->ntasks_per_socket);
+	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_CORE", needs->ntasks_per_core);
+	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_GPU", needs->ntasks_per_tres);
+	PUT_IF_GIVEN(block, "SLURM_CPUS_PER_TASK", needs->cpus_per_task);
+	PUT_IF_GIVEN(block, "SLURM_THREADS_PER_CORE", needs->threads_per_core);
+	PUT_IF_GIVEN(block, "SLURM_OVERCOMMIT", needs->overcommit);
+	put_text(block, "SLURM_TRES_PER_TASK", needs->tres_per_task);
+	if (GIVEN(run->pn_min_memory))
+		put_number(block,
+			   run->pn_min_memory & MEM_PER_CPU ? "SLURM_MEM_PER_CPU" :
+							      "SLURM_MEM_PER_NODE",
+			   run->pn_min_memory & ~MEM_PER_CPU);
+}
+
+/* As --distribution writes it: "block:cyclic,Pack". */
+static void put_distribution(struct buffer *block, const struct job_needs *needs)
+{
+	static const char *const of_nodes[16] = { "*", "cyclic", "block", "arbitrary", "plane" };
+	static const char *const within_node[16] = { "*", "cyclic", "block", "fcyclic" };
+	uint32_t layout = needs->task_dist;
+
+	if (!GIVEN(layout) || (layout & SLURM_DIST_UNKNOWN))
+		return;
+	buffer_printf(block, "SLURM_DISTRIBUTION=%s", text_or(of_nodes[layout & 0xf], "*"));
+	for (uint32_t levels = layout >> 4 & 0xff; levels; levels >>= 4)
+		buffer_printf(block, ":%s", text_or(within_node[levels & 0xf], "*"));
+	if (layout & (SLURM_DIST_PACK_NODES | SLURM_DIST_NO_PACK_NODES))
+		buffer_puts(block, layout & SLURM_DIST_PACK_NODES ? ",Pack" : ",NoPack");
+	buffer_putc(block, '\0');
+	PUT_IF_GIVEN(block, "SLURM_DIST_PLANESIZE", needs->plane_size);
+}
+
+/* The GPUs of a list of resources, as their option took them: "a100:2,t4:1". */
+static void put_gpu_request(struct buffer *block, const char *name, const char *resources)
+{
+	SCOPED(tres_list) list = tres_list_unset();
+	size_t start = block->size;
+	struct error err;
+
+	if (!resources || tres_list_parse(&list, resources, &err) < 0)
+		return;
+	VEC_FOREACH (item, &list.all) {
+		if (!text_equal(item->name, "gpu"))
+			continue;
+		if (block->size == start)
+			buffer_printf(block, "%s=", name);
+		else
+			buffer_putc(block, ',');
+		buffer_printf(block, "%s%s%" PRIu64, text_or(item->type, ""), item->type ? ":" : "",
+			      item->count);
+	}
+	if (block->size > start)
+		buffer_putc(block, '\0');
+}
+
+static void put_gpu_requests(struct buffer *block, const struct job_needs *needs)
+{
+	put_gpu_request(block, "SLURM_GPUS", needs->tres_per_job);
+	put_gpu_request(block, "SLURM_GPUS_PER_NODE", needs->tres_per_node);
+	put_gpu_request(block, "SLURM_GPUS_PER_SOCKET", needs->tres_per_socket);
+	put_gpu_request(block, "SLURM_GPUS_PER_TASK", needs->tres_per_task);
+	put_gpu_request(block, "SLURM_CPUS_PER_GPU", needs->cpus_per_tres);
+	put_gpu_request(block, "SLURM_MEM_PER_GPU", needs->mem_per_tres);
+}
+
+static void put_gpu_grants(struct buffer *block, const struct job_env_source *source)
+{
+	const struct share *share = &source->job->run->shares.items[source->share];
+	SCOPED(numbers) indexes = { 0 };
+	SCOPED(buffer) list = { 0 };
+	uint64_t gpus = 0, shards = 0;
+	unsigned flags = 0;
+
+	for (uint32_t i = 0; i < share->grants.count; i++) {
+		const struct device *device = &source->devices[i];
+		bool is_gpu = text_equal(device->name, "gpu");
+
+		if (!is_gpu && !text_equal(device->name, "shard"))
+			continue;
+		*(is_gpu ? &gpus : &shards) += share->grants.items[i].count;
+		flags |= device->environment;
+		if (device->index != NO_VAL && numbers_add(&indexes, device->index) < 0)
+			block->failed = true;
+	}
+	numbers_sort_unique(&indexes);
+	VEC_FOREACH (index, &indexes)
+		buffer_printf(&list, "%s%u", list.size ? "," : "", *index);
+	block->failed |= list.failed;
+
+	PUT_IF_GIVEN(block, "SLURM_GPUS_ON_NODE", gpus);
+	PUT_IF_GIVEN(block, "SLURM_SHARDS_ON_NODE", shards);
+	put_text(block, "SLURM_JOB_GPUS", list.data);
+	ARRAY_FOREACH (gpu, gpu_variables)
+		if (flags & gpu->flag)
+			put_text(block, gpu->name, list.data);
+}
+
+void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted)
+{
+	put_submitted(block, source, submitted);
+	put_cluster(block, source);
+	put_identity(block, source);
+	put_times(block, source->job->run);
+	put_array(block, source);
+	put_nodes(block, source);
+	put_request(block, source);
+	put_distribution(block, source->needs);
+	put_gpu_requests(block, source->needs);
+	put_gpu_grants(block, source);
+}

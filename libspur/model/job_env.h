@@ -1,0 +1,36 @@
+/*
+ * The environment of a batch script. A block of variables is each "NAME=VALUE" and a NUL, in a
+ * buffer, whose own NUL ends a last variable that lacks one.
+ */
+#pragma once
+#include <string.h>
+
+#include "model/job.h"
+#include "model/node.h"
+
+#define VARIABLES_FOREACH(variable, block)                                                         \
+	for (const char *variable = (block).data;                                                  \
+	     variable && variable < (block).data + (block).size; variable += strlen(variable) + 1)
+
+/* The variable by which a node knows a run's processes. */
+#define JOB_ENV_MARK "SPUR_RUN"
+
+struct job_env_source {
+	const struct job *job; /* with its run */
+	const struct job_needs *needs;
+	const struct job_details *details;
+	uint32_t share;		      /* on which the script runs */
+	const struct device *devices; /* one for each grant of that share */
+	const struct node *node;      /* that share's, as configured */
+	const char *user_name, *cluster_name;
+	const char *config_file, *personal_home; /* one is NULL */
+};
+
+/*
+ * Appends the submitted variables, less any that describe another job or only instruct the node,
+ * and then those that describe this one. JOB_ENV_MARK and SLURM_TASK_PID are left to the caller.
+ */
+void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted);
+
+/* A variable's value, or NULL. */
+const char *job_env_get(struct span block, const char *name);
