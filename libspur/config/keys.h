@@ -83,7 +83,7 @@ struct value_type {
 /* The harmless values of a refused key that takes yes or no. */
 #define ONLY_NO .fallback = "no,0,false"
 
-#define KEYS_FOREACH(key, table) for (const struct key *key = (table); key->name; key++)
+#define KEYS_FOREACH(row, table) for (const struct key *row = (table); row->name; row++)
 
 /* In any case, and through an alias. NULL if there is none. */
 const struct key *key_find(const struct key *table, const char *name);
