@@ -1,0 +1,144 @@
+#include "common/columns_report.h"
+
+#include <slurm/spur.h>
+
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "common/cli.h"
+#include "common/json_document.h"
+
+_Noreturn void report_answer(struct buffer *text)
+{
+	buffer_putc(text, '\n');
+	cli_print(text);
+	_exit(cli_finish(0));
+}
+
+int report_list_letters(void *settings, const struct option_row *row, const char *value)
+{
+	struct buffer text = { 0 };
+
+	columns_put_letters(&text, ((struct report *)settings)->columns);
+	report_answer(&text);
+}
+
+int report_list_names(void *settings, const struct option_row *row, const char *value)
+{
+	struct buffer text = { 0 };
+
+	columns_put_names(&text, ((struct report *)settings)->columns);
+	report_answer(&text);
+}
+
+int report_set_json(void *settings, const struct option_row *row, const char *value)
+{
+	struct report *report = settings;
+	const char *schema = value ? text_after(value, "data_parser/") ?: value : JSON_SCHEMA;
+
+	if (text_equal(schema, "list")) {
+		struct buffer text = { 0 };
+
+		buffer_puts(&text, JSON_SCHEMA);
+		report_answer(&text);
+	}
+	if (!text_equal(schema, JSON_SCHEMA) && !text_equal(schema, "latest"))
+		return cli_error("--json=%s is not supported: the one schema is " JSON_SCHEMA,
+				 value);
+	report->as_json = true;
+	return 0;
+}
+
+int report_set_interval(void *settings, const struct option_row *row, const char *value)
+{
+	struct report *report = settings;
+	uint64_t seconds;
+
+	if (!text_to_number(value, INT32_MAX, &seconds) || seconds == 0)
+		return cli_error("--iterate=%s is not a positive number of seconds", value);
+	report->interval_s = seconds;
+	return 0;
+}
+
+int report_refuse_federation(void *settings, const struct option_row *row, const char *value)
+{
+	return cli_error("--%s is not supported: Spur has no federations", row->name);
+}
+
+int report_refuse_yaml(void *settings, const struct option_row *row, const char *value)
+{
+	return cli_error("--yaml is not supported: use --json, which YAML readers accept");
+}
+
+int report_accept(void *settings, const struct option_row *row, const char *value)
+{
+	return 0;
+}
+
+static int find_cluster(struct report *report, const char *wanted)
+{
+	SCOPED(strings) names = { 0 };
+
+	report->cluster = spur_local_setting("ClusterName");
+	if (!report->cluster)
+		return cli_error("%s", spur_last_error().text);
+	must_succeed(strings_split(&names, wanted, ","));
+	VEC_FOREACH (name, &names)
+		if (strcasecmp(*name, "all") != 0 && strcasecmp(*name, report->cluster) != 0)
+			return cli_error("No cluster '%s' is known: this one is '%s'", *name,
+					 report->cluster);
+	return 0;
+}
+
+int report_prepare(struct report *report, const char *letters, const char *sort)
+{
+	const char *clusters = report->clusters ?: getenv("SLURM_CLUSTERS");
+	const char *format = report->names ?: report->letters ?: letters;
+	__auto_type parse = report->names ? layout_parse_names : layout_parse_letters;
+
+	if (report->letters && report->names)
+		return cli_error("-O (--Format) is incompatible with -o (--format)");
+	sort = report->sort ?: sort;
+	if (report->is_verbose)
+		cli_note("format \"%s\", sorted by \"%s\"", format, sort);
+	if (parse(&report->layout, report->columns, format) < 0 ||
+	    order_parse(&report->order, report->columns, sort) < 0)
+		return -1;
+	return text_is_empty(clusters) ? 0 : find_cluster(report, clusters);
+}
+
+static void print_heading(const struct report *report)
+{
+	time_t now = time(NULL);
+	char date[32];
+
+	if (report->no_header || report->as_json)
+		return;
+	if (report->is_long || report->is_verbose || report->interval_s)
+		fputs(ctime_r(&now, date), stdout);
+	if (report->cluster)
+		printf("CLUSTER: %s\n", report->cluster);
+}
+
+int report_run(struct report *report, int (*print)(void *settings))
+{
+	for (;; sleep(report->interval_s)) {
+		print_heading(report);
+		if (print(report) < 0)
+			return 1;
+		if (!report->interval_s)
+			return 0;
+		putchar('\n');
+
+		int status = cli_finish(0);
+
+		if (status != 0)
+			_exit(status);
+	}
+}
+
+void report_clear(struct report *report)
+{
+	layout_clear(&report->layout);
+	order_clear(&report->order);
+	free(TAKE(report->cluster));
+}

@@ -1,0 +1,80 @@
+/* What the commands that list rows under -o, -O and --sort have in common around the rows. */
+#pragma once
+#include "common/columns_order.h"
+#include "common/options.h"
+
+/* The first member of such a command's settings. */
+struct report {
+	const struct column_table *columns;
+	const char *letters, *names; /* -o and -O */
+	const char *sort, *clusters;
+	unsigned interval_s;
+	bool no_header, is_long, is_verbose, as_json;
+
+	/* report_prepare fills these. */
+	struct layout layout;
+	struct order order;
+	char *cluster; /* NULL unless one was asked for */
+};
+
+/* -h, -i, -l, -M, -o, -O, -S, -v, --json, --helpformat and the like. */
+#define REPORT_OPTION(member) offsetof(struct report, member)
+#define REPORT_OPTIONS                                                                               \
+	{ "format",	   'o',                                                                      \
+	  "FORMAT",	   "choose columns by letter: %[.][WIDTH]LETTER",                            \
+	  option_set_text, REPORT_OPTION(letters) },                                                 \
+		{ "Format",	   'O',                                                              \
+		  "FIELDS",	   "choose columns by name: NAME[:[.][WIDTH][SUFFIX]],...",          \
+		  option_set_text, REPORT_OPTION(names) },                                           \
+		{ "helpformat", 0, NULL, "list the letters of -o", report_list_letters },            \
+		{ "helpFormat", 0, NULL, "list the names of -O", report_list_names },                \
+		{ "sort",	   'S',                                                              \
+		  "KEYS",	   "sort by these letters or names; -KEY descends",                  \
+		  option_set_text, REPORT_OPTION(sort),                                              \
+		  "SORT" },                                                                          \
+		{ "long", 'l', NULL, "show more columns", option_set_flag, REPORT_OPTION(is_long) }, \
+		{ "noheader",                                                                        \
+		  'h',                                                                               \
+		  NULL,                                                                              \
+		  "leave out the titles",                                                            \
+		  option_set_flag,                                                                   \
+		  REPORT_OPTION(no_header) },                                                        \
+		{ "json", 0, "[v0.0.44]", "print JSON", report_set_json },                           \
+		{ "iterate", 'i', "SECONDS", "report again and again", report_set_interval },        \
+		{ "verbose",                                                                         \
+		  'v',                                                                               \
+		  NULL,                                                                              \
+		  "show the date, the format and the order",                                         \
+		  option_set_flag,                                                                   \
+		  REPORT_OPTION(is_verbose) },                                                       \
+		{ "clusters",	   'M',                                                              \
+		  "NAME",	   "name this cluster, or all",                                      \
+		  option_set_text, REPORT_OPTION(clusters) },                                        \
+		{ "local", .apply = report_accept },                                                 \
+		{ "federation", .apply = report_refuse_federation, .variable = "FEDERATION" },       \
+	{                                                                                            \
+		"yaml", 0, "[PARSER]", .apply = report_refuse_yaml                                   \
+	}
+
+int report_list_letters(void *settings, const struct option_row *row, const char *value);
+int report_list_names(void *settings, const struct option_row *row, const char *value);
+int report_set_json(void *settings, const struct option_row *row, const char *value);
+int report_set_interval(void *settings, const struct option_row *row, const char *value);
+int report_refuse_federation(void *settings, const struct option_row *row, const char *value);
+int report_refuse_yaml(void *settings, const struct option_row *row, const char *value);
+/* For an option that asks for what is always so. */
+int report_accept(void *settings, const struct option_row *row, const char *value);
+
+/* Prints the text and a newline, and ends the command, as --help does. */
+_Noreturn void report_answer(struct buffer *text);
+
+/*
+ * Checks and parses what the options said. The arguments stand in for -o and --sort where those
+ * were not given. Prints its complaint and returns -1 if something is wrong.
+ */
+int report_prepare(struct report *report, const char *letters, const char *sort);
+
+/* Prints the heading and calls `print`, once or at each interval. Returns the exit status. */
+int report_run(struct report *report, int (*print)(void *settings));
+
+void report_clear(struct report *report);
