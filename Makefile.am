@@ -20,7 +20,7 @@ plugin_LTLIBRARIES =
 dist_man_MANS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh
+EXTRA_DIST = autogen.sh scripts
 
 # Other names of installed files, as LINK:TARGET, where the target is in the link's folder.
 ALIASES =
