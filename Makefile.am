@@ -30,6 +30,7 @@ include libspur/local.am
 include plugins/local.am
 include tools/local.am
 include testsuite/local.am
+include man/local.am
 include docs/local.am
 
 install-data-hook:

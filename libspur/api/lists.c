@@ -100,8 +100,8 @@ void *slurm_list_pop(list_t *list)
 
 	void *item = list->slots.items[list->first++];
 
-	LIST_FOREACH(iter, &list->iterators, link)
-	iter->passed -= iter->passed > 0;
+	LIST_FOREACH (iter, &list->iterators, link)
+		iter->passed -= iter->passed > 0;
 	if (list->first >= length_of(list)) {
 		list->slots.count = length_of(list);
 		memmove(list->slots.items, list->slots.items + TAKE(list->first),
@@ -124,8 +124,8 @@ void slurm_list_sort(list_t *list, ListCmpF compare)
 		return;
 	qsort_r(list->slots.items + list->first, length_of(list), sizeof(void *), compare_with,
 		&compare);
-	LIST_FOREACH(iter, &list->iterators, link)
-	iter->passed = 0;
+	LIST_FOREACH (iter, &list->iterators, link)
+		iter->passed = 0;
 }
 
 list_itr_t *slurm_list_iterator_create(list_t *list)

@@ -1,6 +1,6 @@
 /*
  * Every global key of slurm.conf, in alphabetical order, which is also that of the settings.
- * To implement a key, turn its row into USED and move it to its new class in slurm.conf(5).
+ * To implement a key, turn its row into USED and describe it in slurm.conf(5).
  */
 #include "base/indexes.h"
 #include "config/globals.h"
