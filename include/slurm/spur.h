@@ -78,6 +78,7 @@ typedef struct spur_job_info {
 	const char *first_command; /* the script's first line that is no comment, or NULL */
 	const spur_job_share_t *shares;
 	uint32_t share_count;
+	bool borrowed; /* it runs over its quota, on capacity that was idle */
 } spur_job_info_t;
 
 /* The job is borrowed for the call. Return 0 to go on. */

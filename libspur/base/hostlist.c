@@ -253,6 +253,22 @@ void hostlist_sort(struct hostlist *hosts)
 		      compare_names);
 }
 
+bool hostlist_sorted_has(const struct hostlist *hosts, const char *name)
+{
+	for (size_t low = 0, high = hostlist_count(hosts); low < high;) {
+		size_t middle = low + (high - low) / 2;
+		int order = hostname_compare(name, hostlist_at(hosts, middle));
+
+		if (order == 0)
+			return true;
+		if (order < 0)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return false;
+}
+
 void hostlist_sort_unique(struct hostlist *hosts)
 {
 	char **names = hosts->names.items;

@@ -39,6 +39,8 @@ int hostname_compare(const char *a, const char *b);
 void hostlist_sort(struct hostlist *hosts);
 /* Sorts, and drops repeats. */
 void hostlist_sort_unique(struct hostlist *hosts);
+/* A binary search, for a list that has been sorted. */
+bool hostlist_sorted_has(const struct hostlist *hosts, const char *name);
 
 /* Appends the bracketed form, which keeps order and repeats. */
 void hostlist_put(struct buffer *out, const struct hostlist *hosts);

@@ -254,6 +254,25 @@ bool oversubscribe_parse(const char *text, uint16_t *max_share)
 	return true;
 }
 
+void preempt_mode_put(struct buffer *out, uint16_t mode)
+{
+	static const struct {
+		uint16_t bit;
+		const char *name;
+	} modes[] = {
+		{ PREEMPT_MODE_GANG, "GANG" },	       { PREEMPT_MODE_WITHIN, "WITHIN" },
+		{ PREEMPT_MODE_PRIORITY, "PRIORITY" }, { PREEMPT_MODE_CANCEL, "CANCEL" },
+		{ PREEMPT_MODE_REQUEUE, "REQUEUE" },   { PREEMPT_MODE_SUSPEND, "SUSPEND" },
+	};
+	size_t start = out->size;
+
+	ARRAY_FOREACH (row, modes)
+		if (mode & row->bit)
+			buffer_printf(out, "%s%s", out->size > start ? "," : "", row->name);
+	if (out->size == start)
+		buffer_puts(out, "OFF");
+}
+
 bool signal_parse(const char *text, int *signal)
 {
 	const char *name = text_or(text_after_nocase(text, "SIG"), text);

@@ -30,5 +30,8 @@ bool partition_state_parse(const char *text, uint16_t *state_up);
 void oversubscribe_put(struct buffer *out, uint16_t max_share);
 bool oversubscribe_parse(const char *text, uint16_t *max_share);
 
+/* PREEMPT_MODE_* bits as PreemptMode writes them: "OFF", "REQUEUE", "GANG,SUSPEND". */
+void preempt_mode_put(struct buffer *out, uint16_t mode);
+
 /* "USR1", "SIGUSR1", "usr1" or "10". */
 bool signal_parse(const char *text, int *signal);

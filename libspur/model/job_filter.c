@@ -56,27 +56,11 @@ static bool licenses_match(const char *wanted, const char *licenses)
 	return false;
 }
 
-static bool sorted_hosts_have(const struct hostlist *hosts, const char *name)
-{
-	for (size_t low = 0, high = hostlist_count(hosts); low < high;) {
-		size_t middle = low + (high - low) / 2;
-		int order = hostname_compare(name, hostlist_at(hosts, middle));
-
-		if (order == 0)
-			return true;
-		if (order < 0)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return false;
-}
-
 static bool nodes_match(const struct hostlist *wanted, const struct run *run)
 {
 	if (wanted && run)
 		VEC_FOREACH (share, &run->shares)
-			if (sorted_hosts_have(wanted, share->node))
+			if (hostlist_sorted_has(wanted, share->node))
 				return true;
 	return !wanted;
 }

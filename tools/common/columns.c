@@ -1,11 +1,13 @@
 #include "common/columns.h"
 
+#include <slurm/slurm.h>
 #include <string.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "base/times.h"
 #include "common/cli.h"
+#include "common/id_cache.h"
 
 const char column_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -73,6 +75,26 @@ void column_put_date(struct buffer *out, const void *row, const struct column *c
 		date_put(out, when);
 	else
 		buffer_puts(out, column->absent);
+}
+
+void column_put_seconds(struct buffer *out, const void *row, const struct column *column)
+{
+	duration_put_short(out, (int64_t)column_number(row, column));
+}
+
+void column_put_minutes(struct buffer *out, const void *row, const struct column *column)
+{
+	uint32_t minutes = column_number(row, column);
+
+	if (minutes == NO_VAL)
+		buffer_puts(out, "NOT_SET");
+	else
+		duration_put_short(out, duration_from_minutes(minutes));
+}
+
+void column_put_user(struct buffer *out, const void *row, const struct column *column)
+{
+	buffer_puts(out, id_cache_user(column_number(row, column)));
 }
 
 void column_put_rank(struct buffer *out, const void *row, const struct column *column)

@@ -9,21 +9,26 @@
 #include "base/buffer.h"
 
 enum column_trait {
-	COLUMN_WHOLE = 1 << 0,	    /* overflows its width, since a part of it would mislead */
+	COLUMN_WHOLE = 1 << 0,	    /* at the right, overflows its width and is not cut */
 	COLUMN_HOSTS = 1 << 1,	    /* sorts as host names do: n9 before n10 */
 	COLUMN_FIRST_FREE = 1 << 8, /* this bit and those above it are the command's own */
 };
+
+struct column;
+
+/* Appends the value as it is. The layout escapes it. */
+typedef void column_putter_t(struct buffer *out, const void *row, const struct column *column);
+/* The number to sort by. */
+typedef uint64_t column_ranker_t(const void *row, const struct column *column);
 
 struct column {
 	char letter;	   /* for -o and --sort, or 0 */
 	const char *name;  /* for -O and --sort, in any case, or NULL */
 	const char *title; /* NULL if the column serves only to sort by */
-	/* Appends the value as it is. The layout escapes it. */
-	void (*put)(struct buffer *out, const void *row, const struct column *column);
-	/* The number to sort by. Without this, rows sort by the value's text. */
-	uint64_t (*rank)(const void *row, const struct column *column);
-	size_t offset, size; /* of the row's member, for functions that serve many columns */
-	const char *absent;  /* what stands for a member that is not set */
+	column_putter_t *put;
+	column_ranker_t *rank; /* without this, rows sort by the value's text */
+	size_t offset, size;   /* of the row's member, for functions that serve many columns */
+	const char *absent;    /* what stands for a member that is not set */
 	unsigned traits;
 };
 
@@ -43,6 +48,8 @@ struct column_table {
 	column_put_number, column_number, COLUMN_MEMBER(type, member), .absent = (absent_)
 #define COLUMN_DATE(type, member, absent_)                                                         \
 	column_put_date, column_date_rank, COLUMN_MEMBER(type, member), .absent = (absent_)
+#define COLUMN_DURATION(type, member, put_)                                                        \
+	put_, column_number, COLUMN_MEMBER(type, member), .traits = COLUMN_WHOLE
 
 static inline const void *column_member(const void *row, const struct column *column)
 {
@@ -50,15 +57,20 @@ static inline const void *column_member(const void *row, const struct column *co
 }
 
 /* The member, an unsigned integer of any size. */
-uint64_t column_number(const void *row, const struct column *column);
+column_ranker_t column_number;
 /* The member, a time_t. One that is not known comes after all that are. */
-uint64_t column_date_rank(const void *row, const struct column *column);
+column_ranker_t column_date_rank;
 
-void column_put_text(struct buffer *out, const void *row, const struct column *column);
-void column_put_number(struct buffer *out, const void *row, const struct column *column);
-void column_put_date(struct buffer *out, const void *row, const struct column *column);
+column_putter_t column_put_text;
+column_putter_t column_put_number;
+column_putter_t column_put_date;
+column_putter_t column_put_seconds;
+/* A time limit: "1:30:00", "UNLIMITED" or "NOT_SET". */
+column_putter_t column_put_minutes;
+/* The name of the user whose id is the member. */
+column_putter_t column_put_user;
 /* Appends the column's rank, for a value that is computed. */
-void column_put_rank(struct buffer *out, const void *row, const struct column *column);
+column_putter_t column_put_rank;
 
 /* Much faster than printf, which matters a million rows in. */
 void decimal_put(struct buffer *out, uint64_t number);

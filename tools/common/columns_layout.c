@@ -232,9 +232,10 @@ void layout_put_row(struct buffer *out, const struct layout *layout, const void 
 		size_t start = out->size;
 
 		if (column) {
+			bool overflows = part->to_right && (column->traits & COLUMN_WHOLE);
+
 			column->put(out, row, column);
-			value_place(out, start, part,
-				    !layout->never_truncates && !(column->traits & COLUMN_WHOLE));
+			value_place(out, start, part, !layout->never_truncates && !overflows);
 		} else {
 			buffer_append(out, part->text.data, part->text.size);
 		}

@@ -5,7 +5,6 @@
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "common/cli.h"
-#include "common/json_document.h"
 
 _Noreturn void report_answer(struct buffer *text)
 {
@@ -57,11 +56,6 @@ int report_set_interval(void *settings, const struct option_row *row, const char
 		return cli_error("--iterate=%s is not a positive number of seconds", value);
 	report->interval_s = seconds;
 	return 0;
-}
-
-int report_refuse_federation(void *settings, const struct option_row *row, const char *value)
-{
-	return cli_error("--%s is not supported: Spur has no federations", row->name);
 }
 
 int report_refuse_yaml(void *settings, const struct option_row *row, const char *value)
@@ -134,6 +128,12 @@ int report_run(struct report *report, int (*print)(void *settings))
 		if (status != 0)
 			_exit(status);
 	}
+}
+
+int report_failure(const char *what)
+{
+	cli_complain("%s: %s", what, slurm_strerror(errno));
+	return cli_explain();
 }
 
 void report_clear(struct report *report)

@@ -1,6 +1,7 @@
 /* What the commands that list rows under -o, -O and --sort have in common around the rows. */
 #pragma once
 #include "common/columns_order.h"
+#include "common/json_document.h"
 #include "common/options.h"
 
 /* The first member of such a command's settings. */
@@ -18,51 +19,36 @@ struct report {
 };
 
 /* -h, -i, -l, -M, -o, -O, -S, -v, --json, --helpformat and the like. */
-#define REPORT_OPTION(member) offsetof(struct report, member)
-#define REPORT_OPTIONS                                                                               \
-	{ "format",	   'o',                                                                      \
-	  "FORMAT",	   "choose columns by letter: %[.][WIDTH]LETTER",                            \
-	  option_set_text, REPORT_OPTION(letters) },                                                 \
-		{ "Format",	   'O',                                                              \
-		  "FIELDS",	   "choose columns by name: NAME[:[.][WIDTH][SUFFIX]],...",          \
-		  option_set_text, REPORT_OPTION(names) },                                           \
-		{ "helpformat", 0, NULL, "list the letters of -o", report_list_letters },            \
-		{ "helpFormat", 0, NULL, "list the names of -O", report_list_names },                \
-		{ "sort",	   'S',                                                              \
-		  "KEYS",	   "sort by these letters or names; -KEY descends",                  \
-		  option_set_text, REPORT_OPTION(sort),                                              \
-		  "SORT" },                                                                          \
-		{ "long", 'l', NULL, "show more columns", option_set_flag, REPORT_OPTION(is_long) }, \
-		{ "noheader",                                                                        \
-		  'h',                                                                               \
-		  NULL,                                                                              \
-		  "leave out the titles",                                                            \
-		  option_set_flag,                                                                   \
-		  REPORT_OPTION(no_header) },                                                        \
-		{ "json", 0, "[v0.0.44]", "print JSON", report_set_json },                           \
-		{ "iterate", 'i', "SECONDS", "report again and again", report_set_interval },        \
-		{ "verbose",                                                                         \
-		  'v',                                                                               \
-		  NULL,                                                                              \
-		  "show the date, the format and the order",                                         \
-		  option_set_flag,                                                                   \
-		  REPORT_OPTION(is_verbose) },                                                       \
-		{ "clusters",	   'M',                                                              \
-		  "NAME",	   "name this cluster, or all",                                      \
-		  option_set_text, REPORT_OPTION(clusters) },                                        \
-		{ "local", .apply = report_accept },                                                 \
-		{ "federation", .apply = report_refuse_federation, .variable = "FEDERATION" },       \
-	{                                                                                            \
-		"yaml", 0, "[PARSER]", .apply = report_refuse_yaml                                   \
-	}
+/* clang-format off */
+#define REPORT_TEXT(member) option_set_text, .offset = offsetof(struct report, member)
+#define REPORT_FLAG(member) option_set_flag, .offset = offsetof(struct report, member)
+#define REPORT_OPTIONS \
+	{ "format", 'o', "FORMAT", "choose columns by letter: %[.][WIDTH]LETTER", \
+	  REPORT_TEXT(letters) }, \
+	{ "Format", 'O', "FIELDS", "choose columns by name: NAME[:[.][WIDTH][SUFFIX]],...", \
+	  REPORT_TEXT(names) }, \
+	{ "helpformat", 0, NULL, "list the letters of -o", .apply = report_list_letters }, \
+	{ "helpFormat", 0, NULL, "list the names of -O", .apply = report_list_names }, \
+	{ "sort", 'S', "KEYS", "sort by these letters or names; -KEY descends", \
+	  REPORT_TEXT(sort), .variable = "SORT" }, \
+	{ "long", 'l', NULL, "show more columns", REPORT_FLAG(is_long) }, \
+	{ "noheader", 'h', NULL, "leave out the titles", REPORT_FLAG(no_header) }, \
+	{ "json", 0, "[" JSON_SCHEMA "]", "print JSON", .apply = report_set_json }, \
+	{ "iterate", 'i', "SECONDS", "report again and again", .apply = report_set_interval }, \
+	{ "verbose", 'v', NULL, "show the date, the format and the order", \
+	  REPORT_FLAG(is_verbose) }, \
+	{ "clusters", 'M', "NAME", "name this cluster, or all", REPORT_TEXT(clusters) }, \
+	{ "local", .apply = report_accept }, \
+	{ "federation", .apply = report_accept }, \
+	{ "yaml", 0, "[PARSER]", .apply = report_refuse_yaml }
+/* clang-format on */
 
 int report_list_letters(void *settings, const struct option_row *row, const char *value);
 int report_list_names(void *settings, const struct option_row *row, const char *value);
 int report_set_json(void *settings, const struct option_row *row, const char *value);
 int report_set_interval(void *settings, const struct option_row *row, const char *value);
-int report_refuse_federation(void *settings, const struct option_row *row, const char *value);
 int report_refuse_yaml(void *settings, const struct option_row *row, const char *value);
-/* For an option that asks for what is always so. */
+/* For an option that changes nothing outside a federation. */
 int report_accept(void *settings, const struct option_row *row, const char *value);
 
 /* Prints the text and a newline, and ends the command, as --help does. */
@@ -76,5 +62,8 @@ int report_prepare(struct report *report, const char *letters, const char *sort)
 
 /* Prints the heading and calls `print`, once or at each interval. Returns the exit status. */
 int report_run(struct report *report, int (*print)(void *settings));
+
+/* Follows a failed library call with Slurm's "WHAT: REASON". Returns -1. */
+int report_failure(const char *what);
 
 void report_clear(struct report *report);

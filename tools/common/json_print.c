@@ -90,6 +90,22 @@ static json_t *errors_json(spur_error_t error)
 			      "spur_walk_jobs"));
 }
 
+static void end_jobs(struct json_document *document, bool has_failed)
+{
+	json_t *rest = MUST(json_object());
+
+	if (has_failed)
+		json_put(rest, "errors", errors_json(spur_last_error()));
+	json_put(rest, "last_backfill", json_from_optional(has_failed ? 0 : last_backfill()));
+	json_put(rest, "last_update", json_from_optional(time(NULL)));
+	json_document_end(document, rest);
+}
+
+void json_print_no_jobs(void)
+{
+	end_jobs(&(struct json_document){ .list = "jobs" }, false);
+}
+
 int json_print_some_jobs(const spur_job_filter_t *filter,
 			 bool (*keep)(const slurm_job_info_t *job, const void *context),
 			 const void *context)
@@ -105,15 +121,8 @@ int json_print_some_jobs(const spur_job_filter_t *filter,
 	int status = spur_walk_jobs(&detailed, print_job, &printer), code = errno;
 
 	slurm_free_node_info_msg(printer.nodes);
-	if (status == 0 || printer.document.count) {
-		json_t *rest = MUST(json_object());
-
-		if (status < 0)
-			json_put(rest, "errors", errors_json(spur_last_error()));
-		json_put(rest, "last_backfill", json_from_optional(status ? 0 : last_backfill()));
-		json_put(rest, "last_update", json_from_optional(time(NULL)));
-		json_document_end(&printer.document, rest);
-	}
+	if (status == 0 || printer.document.count)
+		end_jobs(&printer.document, status < 0);
 	errno = code;
 	return status;
 }

@@ -12,6 +12,7 @@ int json_print_jobs(const spur_job_filter_t *filter);
 int json_print_some_jobs(const spur_job_filter_t *filter,
 			 bool (*keep)(const slurm_job_info_t *job, const void *context),
 			 const void *context);
+void json_print_no_jobs(void);
 
 /* Call slurm_populate_node_partitions first. */
 void json_print_nodes(const node_info_t *const *nodes, size_t count, time_t last_update);

@@ -156,7 +156,9 @@ int options_parse(const struct option_table *table, int argc, char **argv, void 
 
 	buffer_puts(&letters, table->stop_at_operand ? "+" : "");
 	VEC_FOREACH (row, &rows) {
-		int code = FIRST_LONG_CODE + (int)(row - rows.items);
+		/* Rows with one letter are one option, so a prefix of both is not ambiguous. */
+		const struct option_row *first = row->letter ? row_for(&rows, row->letter) : row;
+		int code = FIRST_LONG_CODE + (int)(first - rows.items);
 
 		if (row->name)
 			VEC_MUST_ADD(&longs,

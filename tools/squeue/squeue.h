@@ -1,0 +1,36 @@
+/* What squeue was asked for. */
+#pragma once
+#include <slurm/spur.h>
+
+#include "common/columns_report.h"
+#include "squeue/job_row.h"
+
+/* The filters that need parsing, as they were typed. */
+struct selection_text {
+	const char *jobs, *users, *states, *nodes;
+};
+
+/* Which jobs to list: a filter, and the lists that it points into. */
+struct selection {
+	spur_job_filter_t filter;
+	struct strings jobs;
+	struct numbers user_ids, states;
+	char *nodes;
+};
+
+struct squeue {
+	struct report report;
+	struct selection_text wanted;
+	struct selection selection;
+	struct job_wording wording;
+	const char *steps;     /* NULL to list jobs, and "" to list every step */
+	const char **awaiting; /* the list of a -j or -s that the operand will give */
+	bool shows_hidden, by_start, states_only, splits_arrays, splits_partitions;
+};
+
+/* Completes the filter. Prints its complaint and returns -1 if something is wrong. */
+int selection_parse(struct selection *selection, const struct selection_text *text);
+void selection_clear(struct selection *selection);
+
+/* For report_run. */
+int jobs_print(void *settings);
