@@ -1,7 +1,9 @@
 #include "common/options.h"
 
+#include <assert.h>
 #include <getopt.h>
 #include <slurm/spur.h>
+#include <strings.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
@@ -54,14 +56,43 @@ static const struct option_row *row_for(const struct rows *rows, int code)
 	return NULL;
 }
 
-/* The command's own rows, then the common ones, which give up a letter that is taken. */
+static bool offers(const struct option_table *table, const struct option_row *row)
+{
+	return !row->only || (row->only & table->command);
+}
+
+static const struct option_row *row_among(const struct option_table *table,
+					  const struct option_row *rows, size_t count,
+					  const char *name)
+{
+	for (size_t i = 0; i < count; i++)
+		if (offers(table, &rows[i]) && text_equal(rows[i].name, name))
+			return &rows[i];
+	return NULL;
+}
+
+static const struct option_row *row_named(const struct option_table *table, const char *name)
+{
+	const struct option_row *row =
+		row_among(table, table->rows, table->count, name) ?:
+			row_among(table, table->shared_rows, table->shared_count, name);
+
+	assert(row);
+	return row;
+}
+
+/* The command's own rows, the shared, and the common ones, which give up a letter that is taken. */
 static struct rows rows_of(const struct option_table *table)
 {
 	struct rows rows = { 0 };
 
-	for (const struct option_row *row = table->rows; row < table->rows + table->count; row++)
-		if (!row->only || (row->only & table->command))
-			VEC_MUST_ADD(&rows, *row);
+	for (size_t i = 0; i < table->count; i++)
+		if (offers(table, &table->rows[i]))
+			VEC_MUST_ADD(&rows, table->rows[i]);
+	for (size_t i = 0; i < table->shared_count; i++)
+		if (offers(table, &table->shared_rows[i]) &&
+		    !row_among(table, table->rows, table->count, table->shared_rows[i].name))
+			VEC_MUST_ADD(&rows, table->shared_rows[i]);
 	ARRAY_FOREACH (common, common_rows) {
 		struct option_row row = *common;
 
@@ -148,6 +179,16 @@ static int refuse_usage(const struct rows *rows, const char *word)
 	return OPTIONS_BAD_USAGE;
 }
 
+static int apply_row(const struct option_table *table, const struct option_row *row,
+		     const char *value, void *settings)
+{
+	if (row->apply(settings, row, value) < 0)
+		return OPTIONS_BAD_VALUE;
+	if (table->applied)
+		table->applied(settings, row, value);
+	return 0;
+}
+
 int options_parse(const struct option_table *table, int argc, char **argv, void *settings)
 {
 	SCOPED(rows) rows = rows_of(table);
@@ -179,10 +220,40 @@ int options_parse(const struct option_table *table, int argc, char **argv, void 
 			return refuse_usage(&rows, argv[optind - 1]);
 		if (!row->apply)
 			apply_common(table, row);
-		if (row->apply(settings, row, optarg) < 0)
+		if (apply_row(table, row, optarg, settings) < 0)
 			return OPTIONS_BAD_VALUE;
 	}
 	return optind;
+}
+
+int options_apply(const struct option_table *table, const char *name, const char *value,
+		  void *settings)
+{
+	return apply_row(table, row_named(table, name), value, settings);
+}
+
+static bool is_switched_on(const char *value)
+{
+	return !*value || strcasecmp(value, "yes") == 0 || strtol(value, NULL, 10) != 0;
+}
+
+static int apply_variable(const struct option_table *table, const struct option_row *row,
+			  const char *variable, void *settings)
+{
+	const char *value = getenv(variable);
+
+	if (!value || (!row->value && table->variables_are_switches && !is_switched_on(value)))
+		return 0;
+	if (apply_row(table, row, row->value ? value : NULL, settings) == 0)
+		return 0;
+	cli_hint("that value comes from $%s", variable);
+	return OPTIONS_BAD_VALUE;
+}
+
+int options_apply_variable(const struct option_table *table, const char *name, const char *variable,
+			   void *settings)
+{
+	return apply_variable(table, row_named(table, name), variable, settings);
 }
 
 int options_apply_environment(const struct option_table *table, void *settings)
@@ -190,19 +261,13 @@ int options_apply_environment(const struct option_table *table, void *settings)
 	SCOPED(rows) rows = rows_of(table);
 
 	VEC_FOREACH (row, &rows) {
-		if (!row->variable)
-			continue;
-
 		char name[64];
 
+		if (!row->variable)
+			continue;
 		snprintf(name, sizeof(name), "%s%s", table->variable_prefix, row->variable);
-
-		const char *value = getenv(name);
-
-		if (value && row->apply(settings, row, row->value ? value : NULL) < 0) {
-			cli_hint("that value comes from $%s", name);
+		if (apply_variable(table, row, name, settings) < 0)
 			return OPTIONS_BAD_VALUE;
-		}
 	}
 	return 0;
 }

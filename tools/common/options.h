@@ -16,6 +16,7 @@ struct option_row {
 	size_t offset;	      /* of the member of the settings that `apply` sets, if it wants one */
 	const char *variable; /* the environment variable that sets it too, less the prefix */
 	unsigned only;	      /* in a table that commands share: those that have it; 0 for all */
+	const void *data;     /* for `apply`, if it wants more */
 };
 
 /* For `apply`: they set a bool, add one to an int, and set a borrowed const char *. */
@@ -37,6 +38,13 @@ struct option_table {
 	const char *more_help;	     /* optional text after the options */
 	const char *variable_prefix; /* such as "SBATCH_" */
 	bool stop_at_operand;	     /* what follows the first operand is not for us */
+	/* A flag's variable counts only if it is empty, "yes" or a number other than 0. */
+	bool variables_are_switches;
+	/* More rows, from a table that commands share. One of `rows` hides its namesake here. */
+	const struct option_row *shared_rows;
+	size_t shared_count;
+	/* If set, hears of each row that has been applied. */
+	void (*applied)(void *settings, const struct option_row *row, const char *value);
 };
 
 enum { OPTIONS_BAD_VALUE = -1, OPTIONS_BAD_USAGE = -2 };
@@ -50,6 +58,12 @@ int options_parse(const struct option_table *table, int argc, char **argv, void 
 
 /* Applies the options whose variables are set. Returns 0 or OPTIONS_BAD_VALUE. */
 int options_apply_environment(const struct option_table *table, void *settings);
+
+/* Each applies one option, which the table must have: with this value, or a variable's if set. */
+int options_apply(const struct option_table *table, const char *name, const char *value,
+		  void *settings);
+int options_apply_variable(const struct option_table *table, const char *name, const char *variable,
+			   void *settings);
 
 void options_print_help(const struct option_table *table);
 void options_print_version(void);
