@@ -9,7 +9,7 @@
 
 const char *cli_name = "spur";
 
-static void say(const char *label, const char *format, va_list arguments)
+static void say(FILE *stream, const char *label, const char *format, va_list arguments)
 {
 	SCOPED(buffer) text = { 0 };
 	SCOPED(buffer) line = { 0 };
@@ -19,39 +19,45 @@ static void say(const char *label, const char *format, va_list arguments)
 		buffer_printf(&line, "%s: %s", cli_name, label);
 	text_put_escaped(&line, buffer_text(&text));
 	buffer_putc(&line, '\n');
-	fflush(stdout);
-	fputs(buffer_text(&line), stderr);
+	if (stream != stdout)
+		fflush(stdout);
+	fputs(buffer_text(&line), stream);
 }
 
-#define SAY(label, format)                                                                         \
+#define SAY(stream, label, format)                                                                 \
 	do {                                                                                       \
 		va_list arguments;                                                                 \
 		va_start(arguments, format);                                                       \
-		say(label, format, arguments);                                                     \
+		say(stream, label, format, arguments);                                             \
 		va_end(arguments);                                                                 \
 	} while (0)
 
 int cli_error(const char *format, ...)
 {
-	SAY("error: ", format);
+	SAY(stderr, "error: ", format);
 	return -1;
 }
 
 void cli_note(const char *format, ...)
 {
-	SAY("", format);
+	SAY(stderr, "", format);
 }
 
 int cli_complain(const char *format, ...)
 {
-	SAY(NULL, format);
+	SAY(stderr, NULL, format);
 	return -1;
 }
 
 void cli_hint(const char *format, ...)
 {
 	if (isatty(STDERR_FILENO))
-		SAY("hint: ", format);
+		SAY(stderr, "hint: ", format);
+}
+
+void cli_say(const char *format, ...)
+{
+	SAY(stdout, NULL, format);
 }
 
 /* Whether the code is a verdict on the request, for which Slurm's sentence is the known one. */

@@ -23,6 +23,9 @@ void cli_hint(const char *format, ...) PRINTF_LIKE(1);
  */
 int cli_explain(void);
 
+/* "TEXT", escaped too, on standard output. */
+void cli_say(const char *format, ...) PRINTF_LIKE(1);
+
 /* Writes to standard output and empties the buffer. A failure ends the command. */
 void cli_print(struct buffer *out);
 

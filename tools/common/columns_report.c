@@ -29,24 +29,6 @@ int report_list_names(void *settings, const struct option_row *row, const char *
 	report_answer(&text);
 }
 
-int report_set_json(void *settings, const struct option_row *row, const char *value)
-{
-	struct report *report = settings;
-	const char *schema = value ? text_after(value, "data_parser/") ?: value : JSON_SCHEMA;
-
-	if (text_equal(schema, "list")) {
-		struct buffer text = { 0 };
-
-		buffer_puts(&text, JSON_SCHEMA);
-		report_answer(&text);
-	}
-	if (!text_equal(schema, JSON_SCHEMA) && !text_equal(schema, "latest"))
-		return cli_error("--json=%s is not supported: the one schema is " JSON_SCHEMA,
-				 value);
-	report->as_json = true;
-	return 0;
-}
-
 int report_set_interval(void *settings, const struct option_row *row, const char *value)
 {
 	struct report *report = settings;
@@ -58,29 +40,12 @@ int report_set_interval(void *settings, const struct option_row *row, const char
 	return 0;
 }
 
-int report_refuse_yaml(void *settings, const struct option_row *row, const char *value)
-{
-	return cli_error("--yaml is not supported: use --json, which YAML readers accept");
-}
-
-int report_accept(void *settings, const struct option_row *row, const char *value)
-{
-	return 0;
-}
-
 static int find_cluster(struct report *report, const char *wanted)
 {
-	SCOPED(strings) names = { 0 };
-
+	if (option_check_clusters(NULL, NULL, wanted) < 0)
+		return -1;
 	report->cluster = spur_local_setting("ClusterName");
-	if (!report->cluster)
-		return cli_error("%s", spur_last_error().text);
-	must_succeed(strings_split(&names, wanted, ","));
-	VEC_FOREACH (name, &names)
-		if (strcasecmp(*name, "all") != 0 && strcasecmp(*name, report->cluster) != 0)
-			return cli_error("No cluster '%s' is known: this one is '%s'", *name,
-					 report->cluster);
-	return 0;
+	return report->cluster ? 0 : cli_error("%s", spur_last_error().text);
 }
 
 int report_prepare(struct report *report, const char *letters, const char *sort)

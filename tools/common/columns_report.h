@@ -2,7 +2,7 @@
 #pragma once
 #include "common/columns_order.h"
 #include "common/json_document.h"
-#include "common/options.h"
+#include "common/shared_options.h"
 
 /* The first member of such a command's settings. */
 struct report {
@@ -33,23 +33,21 @@ struct report {
 	  REPORT_TEXT(sort), .variable = "SORT" }, \
 	{ "long", 'l', NULL, "show more columns", REPORT_FLAG(is_long) }, \
 	{ "noheader", 'h', NULL, "leave out the titles", REPORT_FLAG(no_header) }, \
-	{ "json", 0, "[" JSON_SCHEMA "]", "print JSON", .apply = report_set_json }, \
+	{ "json", 0, "[" JSON_SCHEMA "]", "print JSON", .apply = option_set_json, \
+	  .offset = offsetof(struct report, as_json) }, \
 	{ "iterate", 'i', "SECONDS", "report again and again", .apply = report_set_interval }, \
 	{ "verbose", 'v', NULL, "show the date, the format and the order", \
 	  REPORT_FLAG(is_verbose) }, \
 	{ "clusters", 'M', "NAME", "name this cluster, or all", REPORT_TEXT(clusters) }, \
-	{ "local", .apply = report_accept }, \
-	{ "federation", .apply = report_accept }, \
-	{ "yaml", 0, "[PARSER]", .apply = report_refuse_yaml }
+	{ "local", .apply = option_accept }, \
+	{ "federation", .apply = option_accept }, \
+	{ "yaml", 0, "[PARSER]", .apply = option_refuse_yaml }
 /* clang-format on */
 
 int report_list_letters(void *settings, const struct option_row *row, const char *value);
 int report_list_names(void *settings, const struct option_row *row, const char *value);
-int report_set_json(void *settings, const struct option_row *row, const char *value);
 int report_set_interval(void *settings, const struct option_row *row, const char *value);
-int report_refuse_yaml(void *settings, const struct option_row *row, const char *value);
 /* For an option that changes nothing outside a federation. */
-int report_accept(void *settings, const struct option_row *row, const char *value);
 
 /* Prints the text and a newline, and ends the command, as --help does. */
 _Noreturn void report_answer(struct buffer *text);

@@ -35,7 +35,7 @@ static const struct option_row option_rows[] = {
 
 	{ "node-oriented", 0, NULL, "the same as --Node", FLAG(by_node) },
 	{ "node", 'n', "NODES", NULL, TEXT(nodes) },
-	{ "noconvert", .apply = report_accept },
+	{ "noconvert", .apply = option_accept },
 };
 /* clang-format on */
 

@@ -78,7 +78,7 @@ static const struct option_row option_rows[] = {
 	{ "accounts", 'A', "NAMES", NULL, FILTER(accounts) },
 	{ "nodes", 'w', "NODES", NULL, WANTED(nodes) },
 	{ "array-unique", .apply = FLAG(splits_arrays), .variable = "ARRAY_UNIQUE" },
-	{ "sibling", .apply = report_accept },
+	{ "sibling", .apply = option_accept },
 };
 /* clang-format on */
 

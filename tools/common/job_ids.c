@@ -1,0 +1,54 @@
+#include "common/job_ids.h"
+
+#include "base/cleanup.h"
+#include "base/indexes.h"
+#include "base/text.h"
+
+void bracketed_list_split(struct strings *items, const char *list)
+{
+	bool bracketed = false;
+
+	for (const char *end = list;; end++) {
+		if (*end == '[' || *end == ']')
+			bracketed = *end == '[';
+		if (*end && (*end != ',' || bracketed))
+			continue;
+		must_succeed(strings_add_part(items, list, end - list));
+		if (!*end)
+			return;
+		list = end + 1;
+	}
+}
+
+bool job_id_is_valid(const char *text)
+{
+	SCOPED(indexes) tasks = { 0 };
+	struct error err;
+	uint64_t id;
+
+	if (!text_scan_number(&text, MAX_FED_JOB_ID, &id) || id == 0)
+		return false;
+	if (!*text || text_equal(text, "_*"))
+		return true;
+	return *text == '_' && indexes_parse(&tasks, text + 1, &err) == 0 && tasks.count > 0;
+}
+
+void job_id_put(struct buffer *out, const slurm_job_info_t *job)
+{
+	const char *tasks = job->array_task_str;
+
+	if (tasks)
+		buffer_printf(out, "%u_[%.*s]", job->array_job_id, (int)strcspn(tasks, "%"), tasks);
+	else if (job->array_job_id)
+		buffer_printf(out, "%u_%u", job->array_job_id, job->array_task_id);
+	else
+		buffer_printf(out, "%u", job->job_id);
+}
+
+void job_ids_add(struct strings *ids, const slurm_job_info_t *job)
+{
+	SCOPED(buffer) id = { 0 };
+
+	job_id_put(&id, job);
+	VEC_MUST_ADD(ids, MUST(buffer_take_text(&id)));
+}

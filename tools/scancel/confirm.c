@@ -1,0 +1,90 @@
+/* scancel --interactive. The jobs are listed first, so that no listing waits on a person. */
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "common/cli.h"
+#include "common/job_ids.h"
+#include "scancel/scancel.h"
+
+/* Two lists in step. */
+struct candidates {
+	struct strings ids, descriptions;
+};
+
+static void candidates_clear(struct candidates *candidates)
+{
+	strings_clear(&candidates->ids);
+	strings_clear(&candidates->descriptions);
+}
+
+static int add_candidate(const spur_job_info_t *info, void *context)
+{
+	const slurm_job_info_t *job = &info->slurm;
+	struct candidates *candidates = context;
+
+	if ((job->job_state & JOB_STATE_BASE) >= JOB_COMPLETE)
+		return 0;
+	job_ids_add(&candidates->ids, job);
+	VEC_MUST_ADD(&candidates->descriptions,
+		     MUST(text_format("name=%s partition=%s", text_or(job->name, ""),
+				      text_or(job->partition, ""))));
+	return 0;
+}
+
+static int find_candidates(const struct cancel *cancel, struct candidates *candidates)
+{
+	spur_job_filter_t filter = {
+		.jobs = (const char *const *)cancel->jobs.items,
+		.job_count = cancel->jobs.count,
+		.user_ids = &cancel->user_id,
+		.user_count = cancel->user != NULL,
+		.states = &cancel->state,
+		.state_count = cancel->state != JOB_END,
+		.names = cancel->name,
+		.partitions = cancel->partition,
+		.accounts = cancel->account,
+		.qos = cancel->qos,
+		.reservations = cancel->reservation,
+		.wckeys = cancel->wckey,
+		.nodes = cancel->nodes,
+		.show_flags = SHOW_ALL,
+	};
+
+	if (spur_walk_jobs(&filter, add_candidate, candidates) == 0 ||
+	    errno == ESLURM_INVALID_JOB_ID)
+		return 0;
+	cli_error("slurm_load_jobs error: %s", slurm_strerror(errno));
+	return cli_explain();
+}
+
+/* The end of the input is a no. */
+static bool is_approved(const char *verb, const char *id, const char *description)
+{
+	SCOPED(buffer) question = { 0 };
+	AUTO_FREE char *answer = NULL;
+	size_t capacity = 0;
+
+	do {
+		buffer_printf(&question, "%s job_id=%s ", verb, id);
+		text_put_escaped(&question, description);
+		buffer_puts(&question, " [y/n]? ");
+		cli_print(&question);
+		fflush(stdout);
+		if (getline(&answer, &capacity, stdin) < 0)
+			return false;
+	} while (!strspn(answer, "yYnN"));
+	return strspn(answer, "yY");
+}
+
+int cancel_confirm(struct cancel *cancel)
+{
+	SCOPED(candidates) candidates = { 0 };
+
+	if (find_candidates(cancel, &candidates) < 0)
+		return -1;
+	strings_clear(&cancel->jobs);
+	for (uint32_t i = 0; i < candidates.ids.count && !feof(stdin); i++)
+		if (is_approved(cancel->signal ? "Signal" : "Cancel", candidates.ids.items[i],
+				candidates.descriptions.items[i]))
+			must_succeed(strings_add(&cancel->jobs, candidates.ids.items[i]));
+	return 0;
+}

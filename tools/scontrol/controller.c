@@ -1,0 +1,107 @@
+/* Sub-commands about the controller itself. */
+#include <slurm/spur.h>
+#include <string.h>
+
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "base/times.h"
+#include "common/cli.h"
+#include "common/json_print.h"
+#include "scontrol/keyword.h"
+#include "scontrol/scontrol.h"
+
+enum { SHUTDOWN_ALL = 0, SHUTDOWN_CONTROLLER = 2 };
+
+/* Numbered from 0, as SlurmctldDebug numbers them. */
+static const char *const log_levels[] = {
+	"quiet", "fatal",  "error",  "info",   "verbose",
+	"debug", "debug2", "debug3", "debug4", "debug5",
+};
+
+static void put_ping(struct buffer *out, const char *host, bool up)
+{
+	buffer_puts(out, "Slurmctld(primary) at ");
+	text_put_escaped(out, host);
+	buffer_printf(out, " is %s\n", up ? "UP" : "DOWN");
+	if (!up && geteuid() == 0)
+		buffer_puts(out, "*****************************************\n"
+				 "** RESTORE SLURMCTLD DAEMON TO SERVICE **\n"
+				 "*****************************************\n");
+}
+
+int scontrol_ping(struct session *session, struct words arguments)
+{
+	SCOPED(buffer) out = { 0 };
+	AUTO_FREE char *host = spur_local_setting("SlurmctldHost");
+
+	if (!host)
+		return cli_error("%s", spur_last_error().text);
+	/* An address may follow the name, as in "head(10.0.0.1)". */
+	host[strcspn(host, "(,")] = '\0';
+
+	bool up = slurm_ping(0) == 0;
+
+	if (session->json) {
+		json_print_ping(host, up);
+	} else {
+		put_ping(&out, host, up);
+		cli_print(&out);
+	}
+	return up ? 0 : -1;
+}
+
+static void put_setting(const char *key, const char *value, void *out)
+{
+	buffer_printf(out, "%-23s = ", key);
+	text_put_escaped(out, value ? value : "(null)");
+	buffer_putc(out, '\n');
+}
+
+/* Slurm too takes a name here, and shows every setting all the same. */
+int scontrol_show_config(const struct session *session, const char *name)
+{
+	SCOPED(buffer) out = { 0 };
+
+	buffer_puts(&out, "Configuration data as of ");
+	date_put(&out, time(NULL));
+	buffer_putc(&out, '\n');
+	if (spur_walk_settings(put_setting, &out) < 0)
+		return scontrol_fail_to_load(session, "slurm_load_ctl_conf");
+	buffer_putc(&out, '\n');
+	cli_print(&out);
+	return scontrol_ping(&(struct session){ 0 }, (struct words){ 0 });
+}
+
+int scontrol_reconfigure(struct session *session, struct words arguments)
+{
+	return slurm_reconfigure() < 0 ? scontrol_fail("slurm_reconfigure error") : 0;
+}
+
+static bool log_level_parse(const char *text, uint64_t *level)
+{
+	for (*level = 0; *level < ARRAY_SIZE(log_levels); ++*level)
+		if (strcasecmp(text, log_levels[*level]) == 0)
+			return true;
+	return text_to_number(text, ARRAY_SIZE(log_levels) - 1, level);
+}
+
+int scontrol_setdebug(struct session *session, struct words arguments)
+{
+	uint64_t level;
+
+	if (!log_level_parse(arguments.items[0], &level))
+		return cli_complain("invalid debug level: %s", arguments.items[0]);
+	return slurm_set_debug_level(level) < 0 ? scontrol_fail("slurm_set_debug_level error") : 0;
+}
+
+int scontrol_shutdown(struct session *session, struct words arguments)
+{
+	static const struct keyword controller_names[] = { { "controller", 10 },
+							   { "slurmctld", 9 } };
+
+	if (arguments.count && !KEYWORD_FIND(controller_names, arguments.items[0]))
+		return cli_complain("invalid shutdown argument:%s", arguments.items[0]);
+	if (slurm_shutdown(arguments.count ? SHUTDOWN_CONTROLLER : SHUTDOWN_ALL) < 0)
+		return scontrol_fail("slurm_shutdown error");
+	return 0;
+}

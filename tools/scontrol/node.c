@@ -1,0 +1,265 @@
+/* Showing, creating, changing and deleting nodes. */
+#include <sys/utsname.h>
+
+#include "base/cleanup.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "base/times.h"
+#include "common/cli.h"
+#include "common/id_cache.h"
+#include "common/json_print.h"
+#include "scontrol/form.h"
+#include "scontrol/listing.h"
+
+/* Showing */
+
+static void put_load(struct buffer *out, const void *value)
+{
+	uint32_t hundredths = *(const uint32_t *)value;
+
+	if (hundredths != NO_VAL)
+		buffer_printf(out, "%u.%02u", hundredths / 100, hundredths % 100);
+}
+
+static void put_state(struct buffer *out, const void *value)
+{
+	node_state_put_complete(out, *(const uint32_t *)value);
+}
+
+static void put_memory_kept(struct buffer *out, const void *value)
+{
+	if (*(const uint64_t *)value)
+		sheet_put_u64(out, value);
+}
+
+static void put_reason(struct buffer *out, const void *record)
+{
+	const node_info_t *node = record;
+
+	if (text_is_empty(node->reason))
+		return;
+	buffer_puts(out, node->reason);
+	if (!node->reason_time)
+		return;
+	buffer_printf(out, " [%s@",
+		      node->reason_uid == NO_VAL ? "Unknown" : id_cache_user(node->reason_uid));
+	date_put(out, node->reason_time);
+	buffer_putc(out, ']');
+}
+
+#define SHEET_RECORD node_info_t
+static const struct sheet_key node_keys[] = {
+	SHEET_KEY("NodeName", name),
+	SHEET_KEY("Arch", arch),
+	SHEET_KEY("CoresPerSocket", cores),
+	SHEET_LINE,
+	SHEET_KEY("CPUAlloc", alloc_cpus),
+	SHEET_KEY("CPUEfctv", cpus_efctv),
+	SHEET_KEY("CPUTot", cpus),
+	SHEET_AS("CPULoad", cpu_load, put_load, .unset = "N/A"),
+	SHEET_LINE,
+	SHEET_KEY("AvailableFeatures", features, .unset = "(null)"),
+	SHEET_LINE,
+	SHEET_KEY("ActiveFeatures", features_act, .unset = "(null)"),
+	SHEET_LINE,
+	SHEET_KEY("Gres", gres, .unset = "(null)"),
+	SHEET_LINE,
+	SHEET_KEY("GresDrain", gres_drain, .unset = "N/A", .when = SHOWN_IN_DETAIL),
+	SHEET_LINE,
+	SHEET_KEY("GresUsed", gres_used, .when = SHOWN_IN_DETAIL),
+	SHEET_LINE,
+	SHEET_KEY("NodeAddr", node_addr),
+	SHEET_KEY("NodeHostName", node_hostname),
+	SHEET_KEY("Version", version),
+	SHEET_LINE,
+	SHEET_KEY("OS", os),
+	SHEET_LINE,
+	SHEET_KEY("RealMemory", real_memory),
+	SHEET_KEY("AllocMem", alloc_memory),
+	SHEET_KEY("FreeMem", free_mem, .unset = "N/A"),
+	SHEET_KEY("Sockets", sockets),
+	SHEET_KEY("Boards", boards),
+	SHEET_LINE,
+	SHEET_AS("CoreSpecCount", core_spec_cnt, sheet_put_positive_u16),
+	SHEET_AS("MemSpecLimit", mem_spec_limit, put_memory_kept),
+	SHEET_LINE,
+	SHEET_AS("State", node_state, put_state),
+	SHEET_KEY("ThreadsPerCore", threads),
+	SHEET_KEY("TmpDisk", tmp_disk),
+	SHEET_KEY("Weight", weight, .unset = "4294967294"),
+	SHEET_KEY("Owner", owner, .unset = "N/A"),
+	SHEET_KEY("MCS_label", mcs_label, .unset = "N/A"),
+	SHEET_LINE,
+	SHEET_KEY("Partitions", partitions),
+	SHEET_LINE,
+	SHEET_KEY("BootTime", boot_time, .unset = "None"),
+	SHEET_KEY("SlurmdStartTime", slurmd_start_time, .unset = "None"),
+	SHEET_LINE,
+	SHEET_KEY("LastBusyTime", last_busy, .unset = "Unknown"),
+	SHEET_KEY("ResumeAfterTime", resume_after, .unset = "None"),
+	SHEET_LINE,
+	SHEET_KEY("CfgTRES", tres_fmt_str, .unset = ""),
+	SHEET_LINE,
+	SHEET_KEY("AllocTRES", alloc_tres_fmt_str, .unset = ""),
+	SHEET_LINE,
+	SHEET_FIXED("CurrentWatts", "0"),
+	SHEET_FIXED("AveWatts", "0"),
+	SHEET_LINE,
+	SHEET_DERIVED("Reason", put_reason),
+	SHEET_LINE,
+	SHEET_KEY("Comment", comment),
+	SHEET_LINE,
+	SHEET_KEY("Extra", extra),
+	SHEET_LINE,
+	SHEET_KEY("ReservationName", resv_name),
+};
+#undef SHEET_RECORD
+
+static void print_json(const void *const *records, size_t count, time_t last_update)
+{
+	json_print_nodes((const node_info_t *const *)records, count, last_update);
+}
+
+static const struct listing_kind nodes = {
+	"Node",
+	"No nodes in the system",
+	LISTING_OF(node_info_t, node_keys),
+	.takes_host_list = true,
+	.print_json = print_json,
+};
+
+int scontrol_show_nodes(const struct session *session, const char *names)
+{
+	uint16_t flags = scontrol_show_flags(session) | (names ? SHOW_ALL | SHOW_FUTURE : 0);
+	node_info_msg_t *msg;
+
+	if (slurm_load_node(0, &msg, flags | SHOW_MIXED) < 0)
+		return scontrol_fail_to_load(session, "slurm_load_node");
+
+	struct listing listing = { &nodes, msg->node_array, msg->record_count, msg->last_update };
+	int status = listing_show(session, listing, names);
+
+	slurm_free_node_info_msg(msg);
+	return status;
+}
+
+int scontrol_show_aliases(const struct session *session, const char *host)
+{
+	SCOPED(buffer) names = { 0 };
+	struct utsname machine;
+	node_info_msg_t *msg;
+
+	if (!host && uname(&machine) == 0)
+		host = strtok(machine.nodename, ".");
+	if (slurm_load_node(0, &msg, SHOW_ALL | SHOW_FUTURE) < 0)
+		return scontrol_fail_to_load(session, "slurm_load_node");
+	for (node_info_t *node = msg->node_array; node < msg->node_array + msg->record_count;
+	     node++)
+		if (node->name && text_equal(text_or(node->node_hostname, node->name), host))
+			buffer_printf(&names, "%s%s", names.size ? " " : "", node->name);
+	slurm_free_node_info_msg(msg);
+	cli_say("%s", text_or(buffer_text(&names), host));
+	return 0;
+}
+
+/* Changing */
+
+static const struct state_word {
+	struct keyword keyword;
+	uint32_t state;
+} state_words[] = {
+	{ { "DOWN", 0 }, NODE_STATE_DOWN },	{ { "DRAIN", 0 }, NODE_STATE_DRAIN },
+	{ { "DRAINED", 7 }, NODE_STATE_DRAIN }, { { "DRAINING", 7 }, NODE_STATE_DRAIN },
+	{ { "FAIL", 0 }, NODE_STATE_FAIL },	{ { "FUTURE", 0 }, NODE_STATE_FUTURE },
+	{ { "IDLE", 0 }, NODE_STATE_IDLE },	{ { "NoResp", 0 }, NODE_STATE_NO_RESPOND },
+	{ { "RESUME", 0 }, NODE_RESUME },	{ { "UNDRAIN", 0 }, NODE_STATE_UNDRAIN },
+};
+
+static bool read_state(const struct form_entry *entry)
+{
+	const struct state_word *word = KEYWORD_FIND(state_words, entry->value);
+
+	if (word)
+		*(uint32_t *)entry->member = word->state;
+	else
+		cli_hint(
+			"a node can be set DOWN, DRAIN, FAIL, FUTURE, IDLE, NoResp, RESUME or UNDRAIN");
+	return word;
+}
+
+/* Scripts often quote a reason once more than the shell needs. */
+static bool read_quotable(const struct form_entry *entry)
+{
+	char *text = entry->value;
+	size_t length = strlen(text);
+
+	if (length >= 2 && text[0] == '"' && text[length - 1] == '"') {
+		text[length - 1] = '\0';
+		text++;
+	}
+	*(char **)entry->member = text;
+	return true;
+}
+
+/* -1 calls off an earlier one. */
+static bool read_resume_after(const struct form_entry *entry)
+{
+	*(uint32_t *)entry->member = INFINITE;
+	return text_equal(entry->value, "-1") || form_read_u32(entry);
+}
+
+#define FORM_REQUEST update_node_msg_t
+static const struct form_key change_keys[] = {
+	FORM_KEY("NodeName", 3, node_names),
+	FORM_KEY("ActiveFeatures", 0, features_act),
+	FORM_KEY("AvailableFeatures", 0, features),
+	FORM_AS("Comment", 0, comment, read_quotable),
+	FORM_AS("Extra", 0, extra, read_quotable),
+	FORM_KEY("Features", 0, features),
+	FORM_KEY("Gres", 0, gres),
+	FORM_KEY("NodeAddr", 0, node_addr),
+	FORM_KEY("NodeHostname", 0, node_hostname),
+	FORM_AS("Reason", 1, reason, read_quotable),
+	FORM_AS("ResumeAfter", 0, resume_after, read_resume_after),
+	FORM_AS("State", 0, node_state, read_state),
+	FORM_KEY("Weight", 0, weight),
+
+	FORM_LACKING("CertToken"),
+	FORM_LACKING("CpuBind"),
+	FORM_LACKING("InstanceId"),
+	FORM_LACKING("InstanceType"),
+	FORM_LACKING("Topology"),
+};
+#undef FORM_REQUEST
+const struct form scontrol_node_form = FORM_OF(change_keys);
+
+static bool needs_reason(uint32_t state)
+{
+	return state == NODE_STATE_DOWN || state == NODE_STATE_DRAIN || state == NODE_STATE_FAIL;
+}
+
+int scontrol_update_nodes(struct session *session, struct words words)
+{
+	SCOPED(form) form = scontrol_node_form;
+	update_node_msg_t changes;
+
+	slurm_init_update_node_msg(&changes);
+	if (form_fill(&form, words, &changes) < 0)
+		return -1;
+	if (words.count == 1)
+		return cli_complain("No changes specified");
+	if (needs_reason(changes.node_state) && text_is_empty(changes.reason))
+		return cli_complain(
+			"You must specify a reason when DOWNING or DRAINING a node. Request denied");
+	return slurm_update_node(&changes) < 0 ? scontrol_fail("slurm_update error") : 0;
+}
+
+int scontrol_delete_nodes(char *names)
+{
+	update_node_msg_t request;
+
+	slurm_init_update_node_msg(&request);
+	request.node_names = names;
+	return slurm_delete_node(&request) < 0 ? scontrol_fail("delete_node NodeName=%s", names) :
+						 0;
+}
