@@ -19,7 +19,7 @@ static void add_every_letter(struct layout *layout, const struct column_table *t
 	for (const char *letter = column_letters; *letter; letter++) {
 		const struct column *column = columns_find_letter(table, *letter);
 
-		if (!column)
+		if (!column || !*column->title)
 			continue;
 		add_text(layout, "|", layout->parts.count > 0);
 		VEC_MUST_ADD(&layout->parts, (struct layout_part){ .column = column });

@@ -110,6 +110,7 @@ static const struct column columns[] = {
 	{ 0,   "RestartCnt",        "RESTART_COUNT",       NUMBER(restart_cnt) },
 	{ 'Y', "SchedNodes",        "SCHEDNODES",          HOSTS(sched_nodes, "(null)") },
 	{ 'z', "SCT",               "S:C:T",               WORDED(job_put_geometry) },
+	{ 's', "SelectJobInfo",     "",                    WORDED(job_put_nothing) },
 	{ 0,   "SiblingsActive",    "ACTIVE_SIBLINGS",     TEXT_OR(fed_siblings_active_str, "NA") },
 	{ 0,   "SiblingsActiveRaw", "ACTIVE_SIBLINGS_RAW", TEXT_OR(fed_siblings_active_str, "NA") },
 	{ 0,   "SiblingsViable",    "VIABLE_SIBLINGS",     TEXT_OR(fed_siblings_viable_str, "NA") },

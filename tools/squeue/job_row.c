@@ -294,6 +294,11 @@ void job_put_profile(struct buffer *out, const void *row, const struct column *c
 	buffer_puts(out, job_of(row)->profile == ACCT_GATHER_PROFILE_NONE ? "None" : "NotSet");
 }
 
+/* For a column that Slurm has emptied, and that old formats still name. */
+void job_put_nothing(struct buffer *out, const void *row, const struct column *column)
+{
+}
+
 void job_put_tres(struct buffer *out, const void *row, const struct column *column)
 {
 	buffer_puts(out, job_of(row)->tres_alloc_str ?: text_or(job_of(row)->tres_req_str, "N/A"));

@@ -27,7 +27,7 @@ column_putter_t job_put_state, job_put_state_code, job_put_reason, job_put_nodes
 column_putter_t job_put_end, job_put_time_used, job_put_time_left;
 column_putter_t job_put_fraction, job_put_priority, job_put_nice;
 column_putter_t job_put_sharing, job_put_geometry, job_put_core_spec, job_put_profile;
-column_putter_t job_put_tres, job_put_gres, job_put_borrowed;
+column_putter_t job_put_tres, job_put_gres, job_put_borrowed, job_put_nothing;
 /* These serve whichever member the column names. */
 column_putter_t job_put_size, job_put_status, job_put_path, job_put_het_number;
 
