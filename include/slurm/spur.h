@@ -49,6 +49,7 @@ typedef struct spur_job_filter {
 	const char *names, *partitions, *accounts, *qos, *reservations, *wckeys, *licenses;
 	const char *nodes;   /* a host list: jobs that hold any of these nodes */
 	uint16_t show_flags; /* SHOW_ALL includes hidden partitions; SHOW_DETAIL fills `shares` */
+	bool ignores_case;   /* in names, accounts, qos and wckeys */
 } spur_job_filter_t;
 
 /* Why a job last went back to the queue. */

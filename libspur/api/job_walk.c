@@ -174,6 +174,7 @@ static struct job_filter borrow_filter(const spur_job_filter_t *wanted)
 		.licenses = (char *)wanted->licenses,
 		.nodes = (char *)wanted->nodes,
 		.show_flags = wanted->show_flags,
+		.ignores_case = wanted->ignores_case,
 	};
 }
 

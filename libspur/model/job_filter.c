@@ -19,6 +19,7 @@ static const struct field job_filter_fields[] = {
 	FIELD(11, nodes),
 	FIELD(12, show_flags),
 	FIELD(13, changed_since),
+	FIELD(14, ignores_case),
 };
 #undef RECORD
 DEFINE_RECORD(job_filter);
@@ -31,10 +32,20 @@ static bool state_matches(const struct numbers *states, uint32_t state)
 	return states->count == 0;
 }
 
-/* A name may itself hold commas. */
-static bool name_matches(const char *wanted, const char *name)
+/* A name that itself holds commas matches only as the whole list. */
+static bool name_matches(const struct job_filter *filter, const char *wanted, const char *name)
 {
-	return !wanted || text_equal(wanted, name) || text_list_has(wanted, name);
+	__auto_type compare = filter->ignores_case ? strncasecmp : strncmp;
+
+	name = text_or(name, "");
+	if (!wanted || compare(wanted, name, strlen(name) + 1) == 0)
+		return true;
+	for (const char *end; *wanted; wanted = end + (*end == ',')) {
+		end = strchrnul(wanted, ',');
+		if (end > wanted && compare(wanted, name, end - wanted) == 0 && !name[end - wanted])
+			return true;
+	}
+	return false;
 }
 
 static bool list_matches(const char *wanted, const char *list)
@@ -74,10 +85,10 @@ bool job_filter_matches(const struct job_filter *filter, const struct hostlist *
 	return (filter->user_ids.count == 0 ||
 		numbers_contain(&filter->user_ids, needs->user_id)) &&
 	       state_matches(&filter->states, job_state(job)) &&
-	       name_matches(filter->names, job->name) &&
-	       name_matches(filter->accounts, needs->account) &&
-	       name_matches(filter->qos, needs->qos) &&
-	       name_matches(filter->wckeys, job->details->wckey) &&
+	       name_matches(filter, filter->names, job->name) &&
+	       name_matches(filter, filter->accounts, needs->account) &&
+	       name_matches(filter, filter->qos, needs->qos) &&
+	       name_matches(filter, filter->wckeys, job->details->wckey) &&
 	       list_matches(filter->partitions, run ? run->partition : needs->partition) &&
 	       list_matches(filter->reservations, run ? run->reservation : needs->reservation) &&
 	       licenses_match(filter->licenses, needs->licenses) && nodes_match(nodes, run);

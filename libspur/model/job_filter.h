@@ -10,6 +10,7 @@ struct job_filter {
 	char *nodes;
 	uint16_t show_flags;
 	time_t changed_since; /* if nothing has, the answer is SLURM_NO_CHANGE_IN_DATA */
+	bool ignores_case;    /* in names, accounts, qos and wckeys */
 };
 DECLARE_RECORD(job_filter);
 

@@ -89,8 +89,7 @@ static int prepare_filters(struct sinfo *sinfo)
 	const char *unavailable = sinfo->by_reason ? "down,drain,fail,error" : NULL;
 	struct error err;
 
-	sinfo->partitions = text_or(sinfo->partitions, NULL);
-	if (!text_is_empty(sinfo->nodes)) {
+	if (sinfo->nodes) {
 		sinfo->hosts = hostlist_parse(sinfo->nodes, &err);
 		if (!sinfo->hosts)
 			return cli_error("Invalid node list: %s", err.text);

@@ -2,12 +2,13 @@
 #include "squeue/job_row.h"
 
 /* clang-format off */
+#define HOST_LIST              (COLUMN_HOSTS | COLUMN_WHOLE)
 #define MEMBER(member)         COLUMN_MEMBER(struct job_row, job.member)
 #define TEXT(member)           TEXT_OR(member, "(null)")
 #define TEXT_OR(member, none)  COLUMN_TEXT(struct job_row, job.member, none)
-#define HOSTS(member, none)    TEXT_OR(member, none), .traits = COLUMN_HOSTS
+#define HOSTS(member, none)    TEXT_OR(member, none), .traits = HOST_LIST
 #define NUMBER(member)         NUMBER_OR(member, "N/A")
-#define NUMBER_OR(member, none) COLUMN_NUMBER(struct job_row, job.member, none)
+#define NUMBER_OR(member, no)  COLUMN_NUMBER(struct job_row, job.member, no)
 #define DATE(member)           COLUMN_DATE(struct job_row, job.member, "N/A")
 #define SECONDS(member)        COLUMN_DURATION(struct job_row, job.member, column_put_seconds)
 #define MINUTES(member)        COLUMN_DURATION(struct job_row, job.member, column_put_minutes)
@@ -27,7 +28,7 @@ static const struct column columns[] = {
 	{ 'K', "ArrayTaskID",       "ARRAY_TASK_ID",       RANKED(job_put_task, array_task_id) },
 	{ 0,   "AssocID",           "ASSOC_ID",            NUMBER(assoc_id) },
 	{ 0,   "BatchFlag",         "BATCH_FLAG",          NUMBER(batch_flag) },
-	{ 'B', "BatchHost",         "EXEC_HOST",           HOSTS(batch_host, "n/a") },
+	{ 'B', "BatchHost",         "EXEC_HOST",           TEXT_OR(batch_host, "n/a"), .traits = COLUMN_HOSTS },
 	{ 0,   "BoardsPerNode",     "BOARDS_PER_NODE",     NUMBER(boards_per_node) },
 	{ 0,   "Borrowed",          "BORROWED",            WORDED(job_put_borrowed) },
 	{ 0,   "BurstBuffer",       "BURST_BUFFER",        TEXT(burst_buffer) },
@@ -100,7 +101,7 @@ static const struct column columns[] = {
 	{ 'q', "QOS",               "QOS",                 TEXT(qos) },
 	{ 'r', "Reason",            "REASON",              WORDED(job_put_reason) },
 	{ 'R', "ReasonList",        "NODELIST(REASON)",
-	  WORDED(job_put_nodes_or_reason), .traits = COLUMN_HOSTS },
+	  WORDED(job_put_nodes_or_reason), .traits = HOST_LIST },
 	{ 0,   "Reboot",            "REBOOT",              NUMBER(reboot) },
 	{ 'n', "ReqNodes",          "REQ_NODES",           HOSTS(req_nodes, "") },
 	{ 0,   "ReqSwitch",         "REQ_SWITCH",          NUMBER(req_switch) },

@@ -85,32 +85,41 @@ static bool failure_is_forgiven(const spur_job_filter_t *filter)
 	return errno == ESLURM_INVALID_JOB_ID && filter->job_count > 1;
 }
 
-static int print_json(const spur_job_filter_t *filter)
+static int print_json(const struct selection *selection)
 {
-	if (json_print_jobs(filter) == 0)
-		return 0;
-	if (!failure_is_forgiven(filter))
-		return report_failure("slurm_load_jobs error");
+	if (!selection->is_void) {
+		if (json_print_jobs(&selection->filter) == 0)
+			return 0;
+		if (!failure_is_forgiven(&selection->filter))
+			return report_failure("slurm_load_jobs error");
+	}
 	json_print_no_jobs();
 	return 0;
+}
+
+static int walk_jobs(const struct selection *selection, spur_job_visitor_t *visit, void *context)
+{
+	if (selection->is_void || spur_walk_jobs(&selection->filter, visit, context) == 0)
+		return 0;
+	return failure_is_forgiven(&selection->filter) ? 0 :
+							 report_failure("slurm_load_jobs error");
 }
 
 int jobs_print(void *settings)
 {
 	struct squeue *squeue = settings;
 	const struct report *report = &squeue->report;
-	const spur_job_filter_t *filter = &squeue->selection.filter;
 	SCOPED(job_lister) lister = { squeue, .listing = { .layout = &report->layout,
 							   .order = &report->order } };
 
 	if (report->as_json)
-		return print_json(filter);
+		return print_json(&squeue->selection);
 	if (squeue->splits_partitions &&
 	    slurm_load_partitions(0, &lister.partitions, SHOW_ALL) != 0)
 		return report_failure("slurm_load_partitions error");
 	squeue->wording.now = time(NULL);
-	if (spur_walk_jobs(filter, add_job, &lister) < 0 && !failure_is_forgiven(filter))
-		return report_failure("slurm_load_jobs error");
+	if (walk_jobs(&squeue->selection, add_job, &lister) < 0)
+		return -1;
 	listing_print(&lister.listing, !report->no_header);
 	return 0;
 }

@@ -26,23 +26,17 @@ static int set_list(void *settings, const struct option_row *row, const char *va
 	struct squeue *squeue = settings;
 	const char **list = option_member(settings, row);
 
-	*list = text_or(value, "");
+	*list = value;
 	if (!value && squeue->awaiting != &squeue->wanted.jobs)
 		squeue->awaiting = list;
 	return 0;
-}
-
-/* An empty list, such as a variable that is set to nothing, filters nothing out. */
-static int set_filter(void *settings, const struct option_row *row, const char *value)
-{
-	return option_set_text(settings, row, text_or(value, NULL));
 }
 
 /* clang-format off */
 #define AT(member)     .offset = offsetof(struct squeue, member)
 #define FLAG(member)   option_set_flag, AT(member)
 #define WANTED(member) option_set_text, AT(wanted.member)
-#define FILTER(member) set_filter, AT(selection.filter.member)
+#define FILTER(member) option_set_text, AT(selection.filter.member)
 
 static const struct option_row option_rows[] = {
 	{ "jobs", 'j', "[IDS]", "only these jobs: 12, 12_3 or 12_[3-5]", set_list, AT(wanted.jobs) },

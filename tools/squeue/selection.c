@@ -19,7 +19,10 @@ static bool is_job_id(const char *text)
 	       (*text == '_' && indexes_parse(&tasks, text + 1, &err) == 0);
 }
 
-/* Commas part jobs, except between brackets: "7,8_[1,3]". */
+/*
+ * Commas part jobs, except between brackets: "7,8_[1,3]". A step's ".0" is dropped, and so is
+ * the ";CLUSTER" of sbatch --parsable.
+ */
 static int parse_jobs(struct strings *jobs, const char *text)
 {
 	for (const char *end; !text_is_empty(text); text = end + (*end == ',')) {
@@ -28,9 +31,10 @@ static int parse_jobs(struct strings *jobs, const char *text)
 			end = strchrnul(strchrnul(end, ']'), ',');
 		if (end == text)
 			continue;
-		must_succeed(strings_add_part(jobs, text, end - text));
+		must_succeed(strings_add_part(jobs, text,
+					      MIN((size_t)(end - text), strcspn(text, ".;"))));
 		if (!is_job_id(jobs->items[jobs->count - 1]))
-			return cli_error("Invalid job id: %s", jobs->items[jobs->count - 1]);
+			return cli_error("Invalid job id: %.*s", (int)(end - text), text);
 	}
 	return 0;
 }
@@ -135,6 +139,19 @@ static int parse_nodes(char **result, const char *text)
 	return status;
 }
 
+static bool has_empty_list(const spur_job_filter_t *filter, const struct selection_text *text)
+{
+	const char *lists[] = { text->jobs,	  text->users,	 text->states,
+				text->nodes,	  filter->names, filter->partitions,
+				filter->accounts, filter->qos,	 filter->reservations,
+				filter->licenses };
+
+	ARRAY_FOREACH (list, lists)
+		if (*list && !(*list)[strspn(*list, ",")])
+			return true;
+	return false;
+}
+
 int selection_parse(struct selection *selection, const struct selection_text *text)
 {
 	spur_job_filter_t *filter = &selection->filter;
@@ -151,6 +168,8 @@ int selection_parse(struct selection *selection, const struct selection_text *te
 	filter->states = selection->states.items;
 	filter->state_count = selection->states.count;
 	filter->nodes = selection->nodes;
+	filter->ignores_case = true;
+	selection->is_void = has_empty_list(filter, text);
 	/* A job that is asked for by id is shown even in a hidden partition. */
 	if (filter->job_count)
 		filter->show_flags |= SHOW_ALL;

@@ -16,6 +16,8 @@ struct selection {
 	struct strings jobs;
 	struct numbers user_ids, states;
 	char *nodes;
+	/* A list is empty, as a script's variable may be. That must not stand for every job. */
+	bool is_void;
 };
 
 struct squeue {
