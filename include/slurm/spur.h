@@ -100,6 +100,13 @@ int spur_walk_jobs(const spur_job_filter_t *filter, spur_job_visitor_t *visit, v
  */
 int spur_wait_job(uint32_t job_id, unsigned timeout_s, uint32_t *state, uint32_t *status);
 
+/*
+ * The environment for a command that runs inside a job's allocation, as under salloc: the strings
+ * of `base`, less those that describe another job, and the SLURM_* variables that describe this
+ * one. Both lists end with NULL. One free(3) releases the result, which is NULL on failure.
+ */
+char **spur_allocation_environment(uint32_t job_id, char *const *base);
+
 /* Settings */
 
 /* Calls `visit` for each of the controller's settings, worded as `scontrol show config` does. */

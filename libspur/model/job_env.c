@@ -63,7 +63,10 @@ static const char *const own_slurm_names[] = {
 	"UMASK=",
 };
 static const char *const own_other_names[] = {
-	"ENVIRONMENT=", "HOSTNAME=", "SLURMD_NODENAME=", "SPUR_CONF=", (JOB_ENV_MARK "="),
+	"ENVIRONMENT=",
+	"HOSTNAME=",
+	"SLURMD_NODENAME=",
+	(JOB_ENV_MARK "="),
 };
 
 static const struct gpu_variable {
@@ -108,16 +111,22 @@ static bool begins_with_any(const char *text, const char *const *prefixes, size_
 	return false;
 }
 
-static bool is_stale(const char *variable, const struct job_env_source *source, unsigned gpu_flags)
+static bool describes_job(const char *variable, const struct job_env_source *source)
 {
 	const char *rest = text_after(variable, "SLURM_");
 
 	if (rest)
 		return begins_with_any(rest, own_slurm_names, ARRAY_SIZE(own_slurm_names));
+	return value_if_named(variable, "SPUR_CONF") ||
+	       (source->personal_home && value_if_named(variable, "SPUR_HOME"));
+}
+
+static bool is_stale(const char *variable, const struct job_env_source *source, unsigned gpu_flags)
+{
 	ARRAY_FOREACH (gpu, gpu_variables)
 		if ((gpu_flags & gpu->flag) && value_if_named(variable, gpu->name))
 			return true;
-	return (source->personal_home && value_if_named(variable, "SPUR_HOME")) ||
+	return describes_job(variable, source) ||
 	       begins_with_any(variable, own_other_names, ARRAY_SIZE(own_other_names));
 }
 
@@ -166,11 +175,9 @@ static void put_identity(struct buffer *block, const struct job_env_source *sour
 	const struct job *job = source->job;
 	const struct job_needs *needs = source->needs;
 
-	put_text(block, "ENVIRONMENT", "BATCH");
 	put_number(block, "SLURM_JOB_ID", job->id);
 	put_number(block, "SLURM_JOBID", job->id);
 	put_text(block, "SLURM_JOB_NAME", job->name);
-	put_text(block, "SLURM_JOB_USER", source->user_name);
 	put_number(block, "SLURM_JOB_UID", needs->user_id);
 	put_number(block, "SLURM_JOB_GID", needs->group_id);
 	put_text(block, "SLURM_JOB_ACCOUNT", needs->account);
@@ -246,7 +253,6 @@ static void put_for_each_node(struct buffer *block, const char *name,
 static void put_nodes(struct buffer *block, const struct job_env_source *source)
 {
 	const struct run *run = source->job->run;
-	const struct share *share = &run->shares.items[source->share];
 
 	put_text(block, "SLURM_JOB_NODELIST", run->nodes);
 	put_text(block, "SLURM_NODELIST", run->nodes);
@@ -254,7 +260,14 @@ static void put_nodes(struct buffer *block, const struct job_env_source *source)
 	put_number(block, "SLURM_NNODES", run->shares.count);
 	put_for_each_node(block, "SLURM_JOB_CPUS_PER_NODE", source, cpus_of);
 	put_for_each_node(block, "SLURM_TASKS_PER_NODE", source, tasks_of);
+}
 
+static void put_script(struct buffer *block, const struct job_env_source *source)
+{
+	const struct share *share = &source->job->run->shares.items[source->share];
+
+	put_text(block, "ENVIRONMENT", "BATCH");
+	put_text(block, "SLURM_JOB_USER", source->user_name);
 	put_text(block, "HOSTNAME", share->node);
 	put_text(block, "SLURMD_NODENAME", share->node);
 	put_text(block, "SLURM_TOPOLOGY_ADDR", share->node);
@@ -373,9 +386,8 @@ static void put_gpu_grants(struct buffer *block, const struct job_env_source *so
 			put_text(block, gpu->name, list.data);
 }
 
-void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted)
+static void put_job(struct buffer *block, const struct job_env_source *source)
 {
-	put_submitted(block, source, submitted);
 	put_cluster(block, source);
 	put_identity(block, source);
 	put_times(block, source->job->run);
@@ -384,5 +396,21 @@ void job_env_put(struct buffer *block, const struct job_env_source *source, stru
 	put_request(block, source);
 	put_distribution(block, source->needs);
 	put_gpu_requests(block, source->needs);
+}
+
+void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted)
+{
+	put_submitted(block, source, submitted);
+	put_job(block, source);
+	put_script(block, source);
 	put_gpu_grants(block, source);
+}
+
+void job_env_put_allocation(struct buffer *block, const struct job_env_source *source,
+			    struct span inherited)
+{
+	VARIABLES_FOREACH (variable, inherited)
+		if (!describes_job(variable, source))
+			buffer_append(block, variable, strlen(variable) + 1);
+	put_job(block, source);
 }

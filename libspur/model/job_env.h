@@ -32,5 +32,12 @@ struct job_env_source {
  */
 void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted);
 
+/*
+ * The same for a command that runs where the job was asked for, and so on none of its nodes. Of
+ * the source, share, devices, node and user_name are not read.
+ */
+void job_env_put_allocation(struct buffer *block, const struct job_env_source *source,
+			    struct span inherited);
+
 /* A variable's value, or NULL. */
 const char *job_env_get(struct span block, const char *name);
