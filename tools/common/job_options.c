@@ -47,11 +47,35 @@ void job_options_clear(struct job_options *options)
 	strings_clear(&options->kept);
 }
 
+/* For the slips that no near spelling would explain. */
+static void offer_spelling(const char *word)
+{
+	static const char *const former_names[][2] = {
+		{ "--queue", "partition" },
+		{ "--share", "oversubscribe" },
+		{ "--walltime", "time" },
+		{ "--workdir", "chdir" },
+	};
+	AUTO_FREE char *name = MUST(strndup(word, strcspn(word, "=")));
+
+	ARRAY_FOREACH (former, former_names)
+		if (text_equal(name, (*former)[0]))
+			cli_hint("did you mean --%s?", (*former)[1]);
+	for (size_t i = 0; i < job_option_row_count; i++)
+		if (*name == '-' && text_equal(name + 1, job_option_rows[i].name))
+			cli_hint("did you mean -%s, with two hyphens?", name);
+}
+
 int job_options_read_words(struct job_options *options, enum option_source source, int argc,
 			   char **argv)
 {
 	options->source = source;
-	return options_parse(&options->table, argc, argv, options);
+
+	int first = options_parse(&options->table, argc, argv, options);
+
+	if (first < 0)
+		offer_spelling(argv[optind - 1]);
+	return first;
 }
 
 int job_options_set(struct job_options *options, enum option_source source, const char *name,

@@ -1,31 +1,19 @@
 /* Every option that two or more of sbatch, salloc and srun have, in the order of --help. */
 #include "common/job_options_values.h"
 
-#define MEMBER(member) (((struct job_options *)0)->member)
-#define AT(function, member) .apply = (function), .offset = offsetof(struct job_options, member)
-
+/* clang-format off */
+#define AT JOB_OPTION_AT
+#define ONE_OF JOB_OPTION_ONE_OF
+#define SETS JOB_OPTION_SETS
+#define ANY_OF(member, ...) JOB_OPTION_CHOICES(member, true, __VA_ARGS__)
+#define MEANS(word, value) { word, value, UINT64_MAX }
+#define SETS_BIT(bit) ONE_OF(desc.bitflags, { NULL, bit, 0 })
 #define TEXT(member) AT(option_set_text, member)
 #define FLAG(member) AT(option_set_flag, member)
-#define COUNT(member)                                                                              \
-	AT(_Generic(MEMBER(member), uint16_t                                                       \
-		    : job_option_count16, uint32_t                                                 \
-		    : job_option_count32),                                                         \
-	   member)
+#define COUNT(member) AT(_Generic(((struct job_options *)0)->member, \
+			  uint16_t: job_option_count16, uint32_t: job_option_count32), member)
 #define ALIAS(name) .apply = job_option_alias, .data = (name)
 #define REFUSED(why) .apply = job_option_refuse, .data = (why)
-
-#define CHOICES(member, list, ...)                                                                 \
-	AT(job_option_choose, member), .data = &(const struct choices)                             \
-	{                                                                                          \
-		sizeof(MEMBER(member)), list, (const struct choice[]){ __VA_ARGS__ },              \
-			ARRAY_SIZE(((const struct choice[]){ __VA_ARGS__ }))                       \
-	}
-#define ONE_OF(member, ...) CHOICES(member, false, __VA_ARGS__)
-#define ANY_OF(member, ...) CHOICES(member, true, __VA_ARGS__)
-/* clang-format off */
-#define MEANS(word, value) { word, value, UINT64_MAX }
-#define SETS(member, value) ONE_OF(member, MEANS(NULL, value))
-#define SETS_BIT(bit) ONE_OF(desc.bitflags, { NULL, bit, 0 })
 
 #define MAIL_ALL (MAIL_JOB_BEGIN | MAIL_JOB_END | MAIL_JOB_FAIL | MAIL_JOB_REQUEUE | \
 		  MAIL_JOB_STAGE_OUT | MAIL_INVALID_DEPEND)

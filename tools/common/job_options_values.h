@@ -1,4 +1,4 @@
-/* What the files behind job_options.h share: the rows, and the functions that read values. */
+/* The rows behind job_options.h, and the functions that read their values. */
 #pragma once
 #include "common/job_options.h"
 
@@ -20,6 +20,19 @@ struct choices {
 	const struct choice *items;
 	size_t count;
 };
+
+/* The ends of rows that set a member of struct job_options. */
+/* clang-format off */
+#define JOB_OPTION_AT(function, member) \
+	.apply = (function), .offset = offsetof(struct job_options, member)
+#define JOB_OPTION_CHOICES(member, list, ...) \
+	JOB_OPTION_AT(job_option_choose, member), \
+	.data = &(const struct choices){ SIZEOF_MEMBER(struct job_options, member), list, \
+					 (const struct choice[]){ __VA_ARGS__ }, \
+					 ARRAY_SIZE(((const struct choice[]){ __VA_ARGS__ })) }
+#define JOB_OPTION_ONE_OF(member, ...) JOB_OPTION_CHOICES(member, false, __VA_ARGS__)
+#define JOB_OPTION_SETS(member, value) JOB_OPTION_ONE_OF(member, { NULL, value, UINT64_MAX })
+/* clang-format on */
 
 /* These set the member at the row's offset. */
 option_reader job_option_choose, job_option_count16, job_option_date, job_option_minutes,
