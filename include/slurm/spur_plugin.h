@@ -66,7 +66,7 @@ typedef struct spur_node spur_node_t;
 /* Nodes that have room for the job, by rising weight and then by name. NULL past the last. */
 const spur_node_t *spur_offer_node(spur_offer_t *offer, size_t index);
 
-/* The room that each node would need for the job to fit on the fewest that it allows. */
+/* The room that each node would need if the job were dealt evenly over as many as it wants. */
 uint32_t spur_offer_even_share(const spur_offer_t *offer);
 
 /* Whether the site or the partition asks for the least loaded nodes (LLN). */
@@ -87,6 +87,8 @@ uint32_t spur_node_weight(const spur_node_t *node);
 uint32_t spur_node_idle_cpus(const spur_node_t *node);
 /* How many of the job's tasks fit on the node. */
 uint32_t spur_node_room(const spur_node_t *node);
+/* How many of the GPUs that the job counts as a whole (--gpus) fit on it; 0 if it has none. */
+uint32_t spur_node_gpu_room(const spur_node_t *node);
 
 struct spur_select_ops {
 	size_t size;

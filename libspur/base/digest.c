@@ -3,6 +3,8 @@
 #include <sha2.h>
 #include <string.h>
 
+#include "base/record.h"
+
 struct digest digest_of(struct span content)
 {
 	uint8_t whole[SHA256_DIGEST_LENGTH];
@@ -24,4 +26,13 @@ bool digest_equal(const struct digest *a, const struct digest *b)
 bool digest_is_set(const struct digest *digest)
 {
 	return !digest_equal(digest, &(struct digest){ 0 });
+}
+
+struct digest record_digest(const struct record_type *type, const void *record)
+{
+	SCOPED(buffer) bytes = { 0 };
+
+	record_encode(type, record, &bytes);
+	must_succeed(bytes.failed ? -1 : 0);
+	return digest_of(buffer_span(&bytes));
 }

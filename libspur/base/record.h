@@ -130,6 +130,9 @@ void field_set_number(const struct field *field, void *record, uint64_t number);
 /* Appends the record. Equal records give equal bytes. */
 void record_encode(const struct record_type *type, const void *record, struct buffer *out);
 
+/* The digest of those bytes. For code that may use base/must.h. */
+struct digest record_digest(const struct record_type *type, const void *record);
+
 /*
  * Fills an initialised record from bytes that anyone may have written. On failure it may be
  * partly filled, so the caller clears it either way.

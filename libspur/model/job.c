@@ -69,6 +69,11 @@ uint32_t job_task_count(const struct job *job)
 	return job_is_group(job) ? indexes_count(&job->extras->tasks) : 1;
 }
 
+uint32_t job_first_index(const struct job *job)
+{
+	return job_is_group(job) ? indexes_first(&job->extras->tasks) : job->task.index;
+}
+
 bool job_holds_nodes(const struct job *job)
 {
 	return job->phase != PHASE_PENDING && job->phase != PHASE_ENDED;

@@ -59,6 +59,8 @@ const struct job_extras *job_extras(const struct job *job);
 /* Whether the record stands for a set of array tasks that have not been told apart yet. */
 bool job_is_group(const struct job *job);
 uint32_t job_task_count(const struct job *job);
+/* The index of its first task, or NO_VAL for a plain job. */
+uint32_t job_first_index(const struct job *job);
 
 /* Whether it holds nodes: it is running, suspended or being cleared from them. */
 bool job_holds_nodes(const struct job *job);

@@ -1,0 +1,30 @@
+#include "controller/effects.h"
+
+void effects_notify(struct effects *effects, uint64_t session, const struct message *message,
+		    void *body)
+{
+	VEC_MUST_ADD(&effects->notices, (struct notice){ session, message, body });
+}
+
+void effects_order(struct effects *effects, uint64_t session, const struct order *order)
+{
+	effects_notify(effects, session, &msg_order, MUST(record_copy(&order_record, order)));
+}
+
+void mail_clear(struct mail *mail)
+{
+	free(TAKE(mail->recipient));
+	free(TAKE(mail->subject));
+	strings_clear(&mail->environment);
+}
+
+void effects_clear(struct effects *effects)
+{
+	VEC_FOREACH (notice, &effects->notices)
+		record_free(notice->message->body, notice->body);
+	VEC_FOREACH (mail, &effects->mails)
+		mail_clear(mail);
+	vec_release(&effects->notices);
+	vec_release(&effects->mails);
+	batch_clear(&effects->batch);
+}

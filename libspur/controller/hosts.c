@@ -1,0 +1,346 @@
+#include "controller/hosts.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "controller/holds.h"
+#include "controller/runs.h"
+#include "controller/scheduler.h"
+
+/* An agent that is restarted, or whose controller is, comes back well within this. */
+enum { RECONNECT_GRACE_S = 5 };
+
+#define RECORD struct host_state
+static const struct field host_state_fields[] = {
+	FIELD(1, flags),
+	FIELD(2, down),
+	FIELD(3, seen),
+	FIELD(4, automatic),
+	FIELD(5, reason),
+	FIELD(6, reason_uid),
+	FIELD(7, reason_time),
+	FIELD(8, resume_time),
+	FIELD(9, comment),
+	FIELD(10, extra),
+	NESTED(11, amendments, node),
+	FIELD(12, basis),
+};
+#undef RECORD
+DEFINE_RECORD(host_state);
+
+static bool wakes_before(const void *a, const void *b)
+{
+	return ((const struct host *)a)->wake_time < ((const struct host *)b)->wake_time;
+}
+
+static int compare_weights(const void *a, const void *b, void *hosts)
+{
+	const struct host *first = (struct host *)hosts + *(const uint32_t *)a;
+	const struct host *second = (struct host *)hosts + *(const uint32_t *)b;
+	int order = COMPARE(first->node.weight, second->node.weight);
+
+	return order ? order : COMPARE(first->index, second->index);
+}
+
+void hosts_sort_by_weight(struct cluster *cluster)
+{
+	qsort_r(cluster->hosts_by_weight, cluster->host_count, sizeof(uint32_t), compare_weights,
+		cluster->hosts);
+}
+
+static void host_init(struct host *host, const struct node *node)
+{
+	host->node = node_unset();
+	must_succeed(record_merge(&node_record, &host->node, node));
+	host_init_holds(host);
+}
+
+static void host_destroy(struct host *host)
+{
+	host_destroy_holds(host);
+	host_state_clear(&host->state);
+	node_clear(&host->node);
+}
+
+/* slurm.conf's State= has the last word. */
+static void apply_configured_state(struct cluster *cluster, struct host *host)
+{
+	uint32_t state = host->node.node_state, flags = NODE_STATE_DRAIN | NODE_STATE_FAIL;
+
+	if (state == NO_VAL)
+		return;
+	host->state.down |= (state & NODE_STATE_BASE) == NODE_STATE_DOWN;
+	host->state.flags |= state & flags;
+	if (host->state.down || host->state.flags)
+		host_set_reason(cluster, host, host->node.reason, 0);
+}
+
+/* Licenses are the devices of a node that is nowhere, so they are held and planned alike. */
+static struct host *license_pool_new(const struct config *config)
+{
+	struct host *pool = MUST_NEW(struct host);
+	SCOPED(node) node = node_unset();
+
+	VEC_FOREACH (license, &config->licenses.all) {
+		struct device device = device_unset();
+
+		device.name = must_strdup(license->name);
+		device.type = must_strdup(license->type);
+		device.count = license->count;
+		VEC_MUST_ADD(&node.devices, device);
+	}
+	host_init(pool, &node);
+	pool->index = NO_VAL;
+	return pool;
+}
+
+void hosts_init(struct cluster *cluster)
+{
+	uint32_t count = cluster->host_count = cluster->config->nodes.count;
+
+	cluster->hosts = MUST_NEW_ARRAY(struct host, count);
+	cluster->hosts_by_weight = MUST_NEW_ARRAY(uint32_t, count);
+	cluster->hosts_in_service = bitmap_new(count);
+	cluster->hosts_connected = bitmap_new(count);
+	cluster->host_timers = HEAP_OF(struct host, timer_place, wakes_before);
+	cluster->license_pool = license_pool_new(cluster->config);
+	for (uint32_t i = 0; i < count; i++) {
+		struct host *host = &cluster->hosts[i];
+
+		host_init(host, &cluster->config->nodes.items[i]);
+		host->index = cluster->hosts_by_weight[i] = i;
+		host->silent_since = host->last_busy = cluster->now;
+		apply_configured_state(cluster, host);
+	}
+	hosts_sort_by_weight(cluster);
+}
+
+void hosts_destroy(struct cluster *cluster)
+{
+	for (uint32_t i = 0; i < cluster->host_count; i++)
+		host_destroy(&cluster->hosts[i]);
+	host_destroy(cluster->license_pool);
+	free(cluster->license_pool);
+	free(cluster->hosts);
+	free(cluster->hosts_by_weight);
+	free(cluster->hosts_in_service);
+	free(cluster->hosts_connected);
+	heap_clear(&cluster->host_timers);
+}
+
+struct host *host_find(const struct cluster *cluster, const char *name)
+{
+	ssize_t index = name ? config_find_node(cluster->config, name) : -1;
+
+	return index < 0 ? NULL : &cluster->hosts[index];
+}
+
+struct bitmap *hosts_parse(const struct cluster *cluster, const char *text, struct error *err)
+{
+	AUTO(bitmap) hosts = bitmap_new(cluster->host_count);
+
+	if (text && strcasecmp(text, "ALL") == 0) {
+		for (uint32_t i = 0; i < cluster->host_count; i++)
+			bitmap_set(hosts, i, true);
+		return TAKE(hosts);
+	}
+
+	AUTO(hostlist) names = hostlist_parse(text, err);
+
+	if (!names) {
+		error_recode(err, ESLURM_INVALID_NODE_NAME);
+		return NULL;
+	}
+	for (size_t i = 0; i < hostlist_count(names); i++) {
+		const struct host *host = host_find(cluster, hostlist_at(names, i));
+
+		if (!host) {
+			error_set(err, ESLURM_INVALID_NODE_NAME, "there is no node \"%s\"",
+				  hostlist_at(names, i));
+			return NULL;
+		}
+		bitmap_set(hosts, host->index, true);
+	}
+	return TAKE(hosts);
+}
+
+char *hosts_format(const struct cluster *cluster, const struct bitmap *hosts)
+{
+	SCOPED_VEC(const char *) names = { 0 };
+	struct buffer text = { 0 };
+
+	BITMAP_FOREACH (i, hosts)
+		VEC_MUST_ADD(&names, cluster->hosts[i].node.name);
+	hostlist_put_names(&text, names.items, names.count);
+	return MUST(buffer_take_text(&text));
+}
+
+void hosts_list_ranges(const struct bitmap *hosts, struct numbers *ranges)
+{
+	BITMAP_FOREACH (i, hosts) {
+		if (i == 0 || !bitmap_has(hosts, i - 1))
+			VEC_MUST_ADD(ranges, i);
+		if (i + 1 == hosts->size || !bitmap_has(hosts, i + 1))
+			VEC_MUST_ADD(ranges, i);
+	}
+}
+
+uint32_t host_cpus_per_core(const struct host *host)
+{
+	return MAX(1, host->node.cpus / MAX(1, host->node.sockets * host->node.cores));
+}
+
+uint32_t host_cpus(const struct host *host)
+{
+	uint32_t kept = host->node.core_spec_cnt * host_cpus_per_core(host);
+
+	return host->node.cpus - MIN(host->node.cpus, kept);
+}
+
+uint64_t host_memory_mb(const struct host *host)
+{
+	return host->node.real_memory - MIN(host->node.real_memory, host->node.mem_spec_limit);
+}
+
+bool host_is_responding(const struct cluster *cluster, const struct host *host)
+{
+	return host->session ||
+	       (host->state.seen && cluster->now < host->silent_since + RECONNECT_GRACE_S);
+}
+
+static struct digest configured_digest(const struct cluster *cluster, const struct host *host)
+{
+	return record_digest(&node_record, &cluster->config->nodes.items[host->index]);
+}
+
+void host_restore(struct cluster *cluster, struct host *host, struct host_state *state, bool afresh)
+{
+	host_state_clear(&host->state);
+	host->state = TAKE(*state);
+	if (host->state.amendments) {
+		struct digest basis = configured_digest(cluster, host);
+
+		if (afresh || !digest_equal(&basis, &host->state.basis)) {
+			node_free(TAKE(host->state.amendments));
+			host_save(cluster, host);
+		} else {
+			must_succeed(record_merge(&node_record, &host->node, host->state.amendments));
+		}
+	}
+	apply_configured_state(cluster, host);
+	host_refresh(cluster, host);
+}
+
+void host_amend(struct cluster *cluster, struct host *host, const struct node *changes)
+{
+	if (!host->state.amendments)
+		host->state.amendments = MUST(record_new(&node_record));
+	must_succeed(record_merge(&node_record, host->state.amendments, changes));
+	host->state.basis = configured_digest(cluster, host);
+	must_succeed(record_merge(&node_record, &host->node, host->state.amendments));
+	host_save(cluster, host);
+}
+
+void host_set_reason(struct cluster *cluster, struct host *host, const char *reason, uint32_t by)
+{
+	must_replace(&host->state.reason, reason);
+	host->state.automatic = reason && by == NO_VAL;
+	host->state.reason_uid = by == NO_VAL ? 0 : by;
+	host->state.reason_time = reason ? cluster->now : 0;
+}
+
+/* The controller's own reason never replaces a person's. */
+static void explain(struct cluster *cluster, struct host *host, const char *reason, uint32_t by)
+{
+	if (reason && (by != NO_VAL || !host->state.reason || host->state.automatic))
+		host_set_reason(cluster, host, reason, by);
+}
+
+void host_drain(struct cluster *cluster, struct host *host, const char *reason, uint32_t by)
+{
+	log_info("node %s is drained: %s", host->node.name, text_or(reason, "no reason"));
+	explain(cluster, host, reason, by);
+	host->state.flags |= NODE_STATE_DRAIN;
+	host_save(cluster, host);
+}
+
+void host_set_down(struct cluster *cluster, struct host *host, const char *reason, uint32_t by)
+{
+	AUTO_FREE char *detail = MUST(text_format("%s is down: %s", host->node.name, reason));
+
+	log_info("node %s", detail);
+	explain(cluster, host, reason, by);
+	host->state.down = true;
+	host_save(cluster, host);
+	runs_fail_on_host(cluster, host, detail);
+}
+
+void host_resume(struct cluster *cluster, struct host *host)
+{
+	log_info("node %s is back in service", host->node.name);
+	host_set_reason(cluster, host, NULL, 0);
+	host->state.down = false;
+	host->state.flags = 0;
+	host->state.resume_time = 0;
+	host_save(cluster, host);
+}
+
+void host_save(struct cluster *cluster, struct host *host)
+{
+	batch_put_record(&cluster->effects.batch, key_of_name(TABLE_HOSTS, host->node.name),
+			 &host_state_record, &host->state);
+	host_refresh(cluster, host);
+}
+
+static time_t timeout_time(const struct cluster *cluster, const struct host *host)
+{
+	uint32_t timeout_s = cluster->config->slurmd_timeout_s;
+
+	if (host->session || host->state.down || !host->state.seen || timeout_s == 0)
+		return FOREVER;
+	return host->silent_since + timeout_s;
+}
+
+static void set_timer(struct cluster *cluster, struct host *host)
+{
+	host->wake_time = timeout_time(cluster, host);
+	if (!host->session && host_is_responding(cluster, host))
+		host->wake_time = MIN(host->wake_time, host->silent_since + RECONNECT_GRACE_S);
+	if (host->state.resume_time)
+		host->wake_time = MIN(host->wake_time, host->state.resume_time);
+
+	if (host->wake_time == FOREVER)
+		heap_remove(&cluster->host_timers, host);
+	else
+		heap_put(&cluster->host_timers, host);
+}
+
+void host_refresh(struct cluster *cluster, struct host *host)
+{
+	bool serves = !host->state.down && !host->state.flags && host_is_responding(cluster, host);
+	bool served = bitmap_has(cluster->hosts_in_service, host->index);
+
+	bitmap_set(cluster->hosts_in_service, host->index, serves);
+	bitmap_set(cluster->hosts_connected, host->index, host->session != 0);
+	set_timer(cluster, host);
+	scheduler_review(cluster, serves && !served ? REVIEW_PARKED : REVIEW_NONE);
+}
+
+void hosts_run_timers(struct cluster *cluster)
+{
+	while (hosts_next_time(cluster) <= cluster->now) {
+		struct host *host = heap_first(&cluster->host_timers);
+
+		if (host->state.resume_time && host->state.resume_time <= cluster->now)
+			host_resume(cluster, host);
+		if (timeout_time(cluster, host) <= cluster->now)
+			host_set_down(cluster, host, "Not responding", NO_VAL);
+		host_refresh(cluster, host);
+	}
+}
+
+time_t hosts_next_time(const struct cluster *cluster)
+{
+	const struct host *first = heap_first(&cluster->host_timers);
+
+	return first ? first->wake_time : FOREVER;
+}

@@ -1,0 +1,82 @@
+/* The nodes as the controller sees them: whether each is in service, and its agent. */
+#pragma once
+#include "base/hostlist.h"
+#include "controller/cluster.h"
+
+/* What is stored of a node. */
+struct host_state {
+	uint32_t flags; /* NODE_STATE_DRAIN and NODE_STATE_FAIL */
+	bool down;
+	bool seen;	/* its agent has registered at some time */
+	bool automatic; /* nobody asked for it to be down or drained: the reason is the controller's */
+	char *reason;
+	uint32_t reason_uid;
+	time_t reason_time, resume_time;
+	char *comment, *extra;
+	/* What scontrol has changed of its line in slurm.conf, and the digest of that line. */
+	struct node *amendments;
+	struct digest basis;
+};
+DECLARE_RECORD(host_state);
+
+struct host {
+	struct node node; /* as configured, amended and reported */
+	struct host_state state;
+	uint32_t index;
+
+	uint64_t session; /* its agent's connection, or 0 */
+	uint64_t epoch;
+	time_t silent_since;
+	time_t wake_time;
+	uint32_t timer_place;
+
+	/* holds.h */
+	struct heap holds, planned_holds;
+	uint64_t *used;	   /* the sum of the holds' amounts */
+	uint16_t *cpu_use; /* how many holds have each CPU */
+	time_t last_busy;
+};
+
+void hosts_init(struct cluster *cluster);
+void hosts_destroy(struct cluster *cluster);
+
+struct host *host_find(const struct cluster *cluster, const char *name);
+
+/* The caller owns the result. An unknown name is ESLURM_INVALID_NODE_NAME. */
+struct bitmap *hosts_parse(const struct cluster *cluster, const char *text, struct error *err);
+/* The caller frees the result, a host list. */
+char *hosts_format(const struct cluster *cluster, const struct bitmap *hosts);
+/* Fills an empty list with pairs of first and last index. */
+void hosts_list_ranges(const struct bitmap *hosts, struct numbers *ranges);
+
+/* The CPUs and the memory that jobs may use. */
+uint32_t host_cpus(const struct host *host);
+uint64_t host_memory_mb(const struct host *host);
+/* How many of its CPUs make one core. */
+uint32_t host_cpus_per_core(const struct host *host);
+
+bool host_is_responding(const struct cluster *cluster, const struct host *host);
+
+/* Takes over what was stored of a node. `afresh` drops its amendments. */
+void host_restore(struct cluster *cluster, struct host *host, struct host_state *state, bool afresh);
+
+/* Changes what `changes` sets of its features, weight and addresses. */
+void host_amend(struct cluster *cluster, struct host *host, const struct node *changes);
+
+/* Call after amending or restoring weights. */
+void hosts_sort_by_weight(struct cluster *cluster);
+
+/* `by` is a user, or NO_VAL for the controller itself. */
+void host_set_reason(struct cluster *cluster, struct host *host, const char *reason, uint32_t by);
+void host_drain(struct cluster *cluster, struct host *host, const char *reason, uint32_t by);
+/* Its jobs fail, or are requeued. */
+void host_set_down(struct cluster *cluster, struct host *host, const char *reason, uint32_t by);
+void host_resume(struct cluster *cluster, struct host *host);
+
+/* Call after changing `state`. */
+void host_save(struct cluster *cluster, struct host *host);
+/* Call after its agent comes or goes. */
+void host_refresh(struct cluster *cluster, struct host *host);
+
+void hosts_run_timers(struct cluster *cluster);
+time_t hosts_next_time(const struct cluster *cluster);

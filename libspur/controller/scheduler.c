@@ -1,0 +1,166 @@
+#include "controller/scheduler.h"
+
+#include "controller/backfill.h"
+#include "controller/life.h"
+#include "controller/offer.h"
+#include "controller/parts.h"
+#include "controller/queue.h"
+#include "controller/view.h"
+
+/* Past this, a pass lets the loop answer requests before it goes on. */
+enum { MOST_STARTS_IN_A_PASS = 256 };
+
+struct pass {
+	struct bitmap *open; /* less the nodes that a job further up is waiting for */
+	bool licenses_are_awaited;
+	uint32_t started, skipped;
+};
+
+void scheduler_init(struct cluster *cluster)
+{
+	cluster->scheduler = MUST_NEW(struct scheduler);
+	cluster->offered_nodes = MUST_NEW_ARRAY(struct spur_node, cluster->config->nodes.count + 1);
+}
+
+void scheduler_destroy(struct cluster *cluster)
+{
+	vec_release(&cluster->scheduler->verdicts);
+	free(cluster->scheduler);
+	free(cluster->offered_nodes);
+}
+
+void scheduler_wake(struct cluster *cluster, bool at_the_front)
+{
+	cluster->scheduler->due |= at_the_front;
+	cluster->backfill->due = true;
+}
+
+void scheduler_review(struct cluster *cluster, enum review review)
+{
+	cluster->scheduler->review = MAX(cluster->scheduler->review, review);
+	scheduler_wake(cluster, true);
+	cluster_touch(cluster);
+}
+
+bool scheduler_is_due(const struct cluster *cluster)
+{
+	return cluster->scheduler->due;
+}
+
+struct bitmap *scheduler_open_hosts(const struct cluster *cluster)
+{
+	struct bitmap *hosts = bitmap_copy(cluster->hosts_in_service);
+
+	bitmap_keep(hosts, cluster->hosts_connected);
+	return hosts;
+}
+
+bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
+			 const struct job *job, const struct bitmap *hosts, bool with_plans)
+{
+	struct trial trial = {
+		.cluster = cluster,
+		.demand = line_demand(cluster, line_of(job)),
+		.hosts = hosts,
+		.window = { .now = cluster->now, .start_time = cluster->now, .with_plans = with_plans },
+	};
+
+	VEC_FOREACH (venue, &trial.demand->venues) {
+		trial.venue = venue;
+		if (!venue->obstacle && placement_find(placement, trial, job))
+			return true;
+	}
+	return false;
+}
+
+static bool licenses_are_short(const struct cluster *cluster, const struct demand *demand)
+{
+	struct trial trial = { cluster, demand, .window = { cluster->now, cluster->now, cluster->now + 1 } };
+	uint64_t amounts[host_amount_count(cluster->license_pool)];
+
+	return demand->licenses.all.count > 0 && !licenses_claim(&trial, amounts);
+}
+
+/* Closes the nodes that the job waits for. Returns whether it is the first to wait for them. */
+static bool keep_place(struct pass *pass, struct lane *lane, const struct demand *demand)
+{
+	bool first = false, lane_has_hope = false;
+
+	VEC_FOREACH (venue, &demand->venues) {
+		AUTO(bitmap) wanted = venue_hosts(demand, venue);
+
+		if (venue->obstacle)
+			continue;
+		/* One that names enough nodes waits for those alone. */
+		if (demand->required && !demand->tasks && !demand->wants_many_nodes &&
+		    bitmap_count(demand->required) >= demand->min_nodes)
+			bitmap_keep(wanted, demand->required);
+		first |= bitmap_overlaps(wanted, pass->open);
+		bitmap_subtract(pass->open, wanted);
+	}
+	VEC_FOREACH (venue, &demand->venues)
+		lane_has_hope |= bitmap_overlaps(venue->part->hosts, pass->open);
+	lane->closed = !lane_has_hope;
+	return first;
+}
+
+static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job *job)
+{
+	struct line *line = line_of(job);
+	const struct demand *demand = line_demand(cluster, line);
+	struct verdict verdict = { job->id, line->spec.id, WAIT_PRIORITY };
+	bool short_of_licenses = licenses_are_short(cluster, demand);
+
+	/* Nodes may have left service, or a reservation come nearer. */
+	queue_review_line(cluster, line);
+	if (!line->lane)
+		return;
+	/* Without backfill, keeping nodes for a job that waits for licenses would idle them. */
+	if ((!short_of_licenses || cluster->config->scheduler.backfill) && keep_place(pass, line->lane, demand))
+		verdict.reason = WAIT_RESOURCES;
+	if (short_of_licenses)
+		verdict.reason = WAIT_LICENSES;
+	pass->licenses_are_awaited |= demand->licenses.all.count > 0 && cluster->config->scheduler.backfill;
+	VEC_MUST_ADD(&cluster->scheduler->verdicts, verdict);
+	queue_skip_line(cluster, line);
+	pass->skipped++;
+}
+
+static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job *job)
+{
+	SCOPED(placement) placement = { 0 };
+
+	if (pass->licenses_are_awaited && line_demand(cluster, line_of(job))->licenses.all.count > 0)
+		return false;
+	return scheduler_place_now(&placement, cluster, job, pass->open, false) &&
+	       job_start(cluster, job, &placement);
+}
+
+void scheduler_run(struct cluster *cluster)
+{
+	struct scheduler *scheduler = cluster->scheduler;
+
+	if (!scheduler->due)
+		return;
+	if (scheduler->review != REVIEW_NONE)
+		queue_review(cluster, TAKE(scheduler->review) == REVIEW_PARKED);
+
+	AUTO(bitmap) open = scheduler_open_hosts(cluster);
+	struct pass pass = { .open = open };
+	struct job *job;
+
+	scheduler->verdicts.count = 0;
+	while (pass.started < MOST_STARTS_IN_A_PASS &&
+	       pass.skipped < MAX(1, cluster->config->scheduler.queue_depth) && (job = queue_first(cluster))) {
+		if (try_to_start(cluster, &pass, job))
+			pass.started++;
+		else
+			leave_waiting(cluster, &pass, job);
+	}
+	queue_rewind(cluster);
+	scheduler->due = pass.started == MOST_STARTS_IN_A_PASS;
+	scheduler->last_pass_time = cluster->now;
+	cluster->statistics.schedule_cycle_counter++;
+	cluster->statistics.schedule_cycle_depth += pass.started + pass.skipped;
+	view_discard(cluster);
+}

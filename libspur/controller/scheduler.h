@@ -1,0 +1,43 @@
+/*
+ * The main scheduler: it starts jobs strictly in order. A job that cannot start keeps those behind
+ * it off the nodes that it could use, and backfill.h finds what may go ahead without harm.
+ */
+#pragma once
+#include "controller/placement.h"
+
+/* Why the first job of a line did not start in the latest pass. */
+struct verdict {
+	uint32_t job_id;
+	struct digest line_id;
+	enum job_state_reason reason;
+};
+
+enum review { REVIEW_NONE, REVIEW_PARKED, REVIEW_ALL };
+
+struct scheduler {
+	bool due;
+	enum review review;
+	time_t last_pass_time;
+	VEC(struct verdict) verdicts;
+};
+
+void scheduler_init(struct cluster *cluster);
+void scheduler_destroy(struct cluster *cluster);
+
+/* The queue or the free resources have changed. Behind a line's first job, only plans can. */
+void scheduler_wake(struct cluster *cluster, bool at_the_front);
+
+/* The same, and those lines may have gained or lost an obstacle. */
+void scheduler_review(struct cluster *cluster, enum review review);
+
+bool scheduler_is_due(const struct cluster *cluster);
+
+/* Makes one bounded pass, if one is due. */
+void scheduler_run(struct cluster *cluster);
+
+/* Places a job now, in the first of its partitions that has room among these nodes. */
+bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
+			 const struct job *job, const struct bitmap *hosts, bool with_plans);
+
+/* The caller owns the result: the nodes that a job could start on at this moment. */
+struct bitmap *scheduler_open_hosts(const struct cluster *cluster);

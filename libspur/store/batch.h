@@ -1,0 +1,57 @@
+/* Changes to the store that are committed together, in order. For code that may use must.h. */
+#pragma once
+#include "base/record.h"
+
+/* A key's first byte. Stored: never change one. docs/store.md lists what each holds. */
+enum store_table {
+	TABLE_FORMAT = '#',
+	TABLE_BLOBS = 'B',
+	TABLE_DETAILS = 'D',
+	TABLE_HOSTS = 'H',
+	TABLE_NEEDS = 'N',
+	TABLE_PARTITIONS = 'P',
+	TABLE_RESERVATIONS = 'R',
+	/* Every submission writes these two, so they are neighbours and share a page. */
+	TABLE_JOBS = 'j',
+	TABLE_COUNTERS = 'k',
+};
+
+enum { STORE_LONGEST_NAME = 255 };
+
+struct store_key {
+	size_t size;
+	char bytes[1 + STORE_LONGEST_NAME];
+};
+
+/* A table's first possible key, and the only one of a table with one row. */
+struct store_key key_of_table(enum store_table table);
+/* Ids sort as numbers. */
+struct store_key key_of_id(enum store_table table, uint32_t id);
+struct store_key key_of_name(enum store_table table, const char *name);
+struct store_key key_of_digest(enum store_table table, const struct digest *digest);
+
+/* All zero is empty. */
+struct batch {
+	uint64_t sequence;
+	struct buffer changes;
+};
+
+void batch_put(struct batch *batch, struct store_key key, struct span value);
+void batch_put_record(struct batch *batch, struct store_key key, const struct record_type *type,
+		      const void *record);
+void batch_delete(struct batch *batch, struct store_key key);
+
+static inline bool batch_is_empty(const struct batch *batch)
+{
+	return batch->changes.size == 0;
+}
+
+void batch_clear(struct batch *batch);
+
+struct change {
+	struct span key, value;
+	bool deletes;
+};
+
+/* Start with *cursor at 0. False past the last change. */
+bool batch_next(const struct batch *batch, size_t *cursor, struct change *change);

@@ -1,0 +1,225 @@
+#include "store/store.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/vfs.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "store/file.h"
+
+enum { RESERVE_SIZE = 1 << 20 };
+
+struct store {
+	MDB_env *env;
+	/* Readers share it. Growing the map under one would be a SIGBUS. */
+	pthread_rwlock_t map_lock;
+	int reserve_fd; /* the lock against other processes is on this file too */
+	atomic_bool has_reserve;
+};
+
+struct snapshot {
+	struct store *store;
+	MDB_txn *txn;
+};
+
+static int claim_folder(struct store *store, const char *folder, struct error *err)
+{
+	AUTO_FREE char *reserve = MUST(text_format("%s/spur.reserve", folder));
+	struct flock lock = { .l_type = F_WRLCK };
+	struct statfs disk;
+
+	if (file_make_folders(folder, 0700) < 0 || statfs(folder, &disk) < 0)
+		return error_errno(err, "cannot make the state folder %s", folder);
+	if (disk.f_type == NFS_SUPER_MAGIC)
+		return error_set(err, ENOTSUP,
+				 "%s is on NFS, where the store is not safe: put StateSaveLocation on a local disk",
+				 folder);
+	store->reserve_fd = open(reserve, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	if (store->reserve_fd < 0)
+		return error_errno(err, "cannot write in the state folder %s", folder);
+	if (fcntl(store->reserve_fd, F_SETLK, &lock) < 0)
+		return error_set(err, EALREADY, "another controller is using %s", folder);
+	return 0;
+}
+
+static struct store *store_new(void)
+{
+	struct store *store = MUST_NEW(struct store);
+	pthread_rwlockattr_t kind;
+
+	/* Or a stream of readers would keep the map from ever growing. */
+	pthread_rwlockattr_init(&kind);
+	pthread_rwlockattr_setkind_np(&kind, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+	pthread_rwlock_init(&store->map_lock, &kind);
+	pthread_rwlockattr_destroy(&kind);
+	store->reserve_fd = -1;
+	return store;
+}
+
+struct store *store_open(const char *folder, struct error *err)
+{
+	AUTO(store) store = store_new();
+	AUTO_FREE char *path = MUST(text_format("%s/spur.mdb", folder));
+	struct error full;
+
+	if (claim_folder(store, folder, err) < 0)
+		return NULL;
+	if (access(path, F_OK) < 0 && errno == ENOENT && store_file_create(path, err) < 0)
+		return NULL;
+	if (store_file_verify(path, err) < 0 ||
+	    store_file_check(store_file_map(&store->env, path, 0), "open it", err) < 0) {
+		error_wrap(err, "cannot use the store %s", path);
+		return NULL;
+	}
+	store_check_room(store, &full); /* A full disk can still be read. */
+	return TAKE(store);
+}
+
+void store_close(struct store *store)
+{
+	if (!store)
+		return;
+	mdb_env_close(store->env);
+	cleanup_descriptor(&store->reserve_fd);
+	pthread_rwlock_destroy(&store->map_lock);
+	free(store);
+}
+
+static void give_up_reserve(struct store *store)
+{
+	store->has_reserve = false;
+	(void)!ftruncate(store->reserve_fd, 0);
+}
+
+int store_check_room(struct store *store, struct error *err)
+{
+	int code = store->has_reserve ? 0 : posix_fallocate(store->reserve_fd, 0, RESERVE_SIZE);
+
+	if (code) {
+		give_up_reserve(store);
+		return error_set(err, ESLURM_WRITING_TO_FILE,
+				 "the controller's state disk has no room: %s", slurm_strerror(code));
+	}
+	store->has_reserve = true;
+	return 0;
+}
+
+static int apply(MDB_txn *txn, const struct change *change)
+{
+	if (!change->deletes)
+		return store_file_put(txn, change->key, change->value);
+
+	MDB_val key = { change->key.size, (void *)change->key.data };
+	int code = mdb_del(txn, MAIN_TABLE, &key, NULL);
+
+	return code == MDB_NOTFOUND ? 0 : code;
+}
+
+static int try_commit(struct store *store, const struct batch *batch)
+{
+	struct change change;
+	MDB_txn *txn;
+	int code = mdb_txn_begin(store->env, NULL, 0, &txn);
+
+	if (code)
+		return code;
+	for (size_t cursor = 0; !code && batch_next(batch, &cursor, &change);)
+		code = apply(txn, &change);
+	if (!code)
+		return mdb_txn_commit(txn);
+	mdb_txn_abort(txn);
+	return code;
+}
+
+static void double_map(struct store *store)
+{
+	MDB_envinfo info;
+
+	mdb_env_info(store->env, &info);
+	pthread_rwlock_wrlock(&store->map_lock);
+	/* LMDB unmaps first, so a failure leaves nothing that could be read. */
+	must_succeed(mdb_env_set_mapsize(store->env, 2 * info.me_mapsize) ? -1 : 0);
+	pthread_rwlock_unlock(&store->map_lock);
+}
+
+int store_commit(struct store *store, const struct batch *batch, struct error *err)
+{
+	int code;
+
+	while ((code = try_commit(store, batch)) == MDB_MAP_FULL)
+		double_map(store);
+	if (!code)
+		return 0;
+	give_up_reserve(store);
+	store_file_check(code, "save the controller's state", err);
+	return error_recode(err, ESLURM_WRITING_TO_FILE);
+}
+
+struct snapshot *snapshot_open(struct store *store, struct error *err)
+{
+	AUTO(snapshot) snapshot = MUST_NEW(struct snapshot);
+
+	snapshot->store = store;
+	pthread_rwlock_rdlock(&store->map_lock);
+	if (store_file_check(mdb_txn_begin(store->env, NULL, MDB_RDONLY, &snapshot->txn),
+			     "read the store", err) < 0)
+		return NULL;
+	return TAKE(snapshot);
+}
+
+void snapshot_close(struct snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	mdb_txn_abort(snapshot->txn);
+	pthread_rwlock_unlock(&snapshot->store->map_lock);
+	free(snapshot);
+}
+
+static struct span content_of(MDB_val value)
+{
+	return (struct span){ value.mv_data, value.mv_size - CHECKSUM_SIZE };
+}
+
+int snapshot_get(struct snapshot *snapshot, struct store_key key, struct span *value,
+		 struct error *err)
+{
+	MDB_val name = { key.size, key.bytes }, found;
+	int code = mdb_get(snapshot->txn, MAIN_TABLE, &name, &found);
+
+	if (code)
+		return store_file_check(code == MDB_NOTFOUND ? ENOENT : code, "read a row", err);
+	*value = content_of(found);
+	return 0;
+}
+
+int snapshot_get_record(struct snapshot *snapshot, struct store_key key,
+			const struct record_type *type, void *record, struct error *err)
+{
+	struct span value;
+
+	return snapshot_get(snapshot, key, &value, err) < 0 ? -1 : record_decode(type, record, value, err);
+}
+
+int snapshot_scan(struct snapshot *snapshot, struct store_key from, snapshot_visitor *visit,
+		  void *context, struct error *err)
+{
+	MDB_val key = { from.size, from.bytes }, value;
+	MDB_cursor *cursor;
+	int verdict = SCAN_ON, code = mdb_cursor_open(snapshot->txn, MAIN_TABLE, &cursor);
+
+	if (code)
+		return store_file_check(code, "read the store", err);
+	for (MDB_cursor_op step = MDB_SET_RANGE; verdict == SCAN_ON; step = MDB_NEXT) {
+		code = mdb_cursor_get(cursor, &key, &value, step);
+		if (code || *(char *)key.mv_data != from.bytes[0])
+			break;
+		verdict = visit(context, (struct span){ (char *)key.mv_data + 1, key.mv_size - 1 },
+				content_of(value), err);
+	}
+	mdb_cursor_close(cursor);
+	return code && code != MDB_NOTFOUND ? store_file_check(code, "read the store", err) : verdict;
+}
