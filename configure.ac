@@ -30,6 +30,7 @@ AC_DEFUN([SPUR_NEED], [PKG_CHECK_MODULES([$1], [$2], [],
 SPUR_NEED([LMDB], [lmdb])
 SPUR_NEED([UV], [libuv])
 SPUR_NEED([MD], [libmd])
+SPUR_NEED([XXHASH], [libxxhash])
 SPUR_NEED([HWLOC], [hwloc >= 2])
 SPUR_NEED([JANSSON], [jansson])
 SPUR_NEED([CMOCKA], [cmocka])

@@ -1,5 +1,4 @@
 /* The agent: one loop that joins the controller, the node's runs and the process's signals. */
-#include <fcntl.h>
 #include <slurm/spur.h>
 #include <sys/stat.h>
 
@@ -255,25 +254,10 @@ static int serve(struct agent *agent, struct error *err)
 	return status;
 }
 
-/* A supervisor replaces these three, so nothing else may have their numbers. */
-static void fill_standard_streams(void)
-{
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/null", O_RDWR);
-}
-
-static char *make_absolute(const char *path)
-{
-	AUTO_FREE char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL;
-
-	return folder ? MUST(text_format("%s/%s", folder, path)) : must_strdup(path);
-}
-
 static int run(struct agent *agent, struct error *err)
 {
-	fill_standard_streams();
-	agent->log_path = make_absolute(agent->options->log_path);
+	daemon_fill_standard_streams();
+	agent->log_path = daemon_make_absolute(agent->options->log_path);
 	if (config_locate(&agent->source, agent->options->config_path, err) < 0 ||
 	    configure(agent, err) < 0 || (!agent->options->foreground && daemon_detach(err) < 0))
 		return -1;

@@ -107,30 +107,6 @@ static int add_mail_user(struct draft *draft, struct error *err)
 	return details->mail_user ? 0 : error_code(err, ENOMEM);
 }
 
-static size_t size_of_text(const char *text)
-{
-	return text ? strnlen(text, SPUR_MAX_DETAILS_SIZE) + 1 : 0;
-}
-
-/* Of the strings in a record and in those that it points to. */
-static size_t size_of_texts(const struct record_type *type, const void *record)
-{
-	size_t size = 0;
-
-	FIELDS_FOREACH (field, type) {
-		const void *member = field_member(field, record);
-
-		if (field->type == FIELD_STRING)
-			size += size_of_text(*(char *const *)member);
-		if (field->type == FIELD_RECORD)
-			size += size_of_texts(field->inner, *(void *const *)member);
-		if (field->type == FIELD_STRINGS)
-			VEC_FOREACH (text, (const struct strings *)member)
-				size += size_of_text(*text);
-	}
-	return size;
-}
-
 static int check_submittable(const job_desc_msg_t *desc, struct error *err)
 {
 	if (GIVEN(desc->step_id.job_id) || !text_is_empty(desc->job_id_str))
@@ -171,7 +147,7 @@ static int draft_fill(struct draft *draft, const job_desc_msg_t *desc, enum subm
 		return -1;
 	if (add_origin(draft, err) < 0 || add_mail_user(draft, err) < 0)
 		return -1;
-	if (size_of_texts(&submission_record, submission) > SPUR_MAX_DETAILS_SIZE)
+	if (record_text_size(&submission_record, submission) > SPUR_MAX_DETAILS_SIZE)
 		return refuse_size(err, "arguments, names, paths and lists are together",
 				   SPUR_MAX_DETAILS_SIZE);
 	if (getrandom(&submission->token, sizeof(submission->token), 0) < 0)

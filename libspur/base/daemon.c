@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 
 #include "base/cleanup.h"
+#include "base/must.h"
+#include "base/text.h"
 
 static int waiting_parent = -1;
 
@@ -75,4 +77,18 @@ void daemon_prepare_for_sockets(void)
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
 	signal(SIGPIPE, SIG_IGN);
+}
+
+void daemon_fill_standard_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
+char *daemon_make_absolute(const char *path)
+{
+	AUTO_FREE char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL;
+
+	return folder ? MUST(text_format("%s/%s", folder, path)) : must_strdup(path);
 }

@@ -96,3 +96,10 @@ void map_clear(struct map *map)
 	free(map->slots);
 	*map = (struct map){ .key_offset = map->key_offset, .key_size = map->key_size };
 }
+
+void map_free_objects(struct map *map)
+{
+	MAP_FOREACH (void, object, map)
+		free(object);
+	map_clear(map);
+}

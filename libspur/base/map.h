@@ -31,3 +31,5 @@ void *map_next(const struct map *map, size_t *cursor);
 
 /* Empties the map, which can be used again. */
 void map_clear(struct map *map);
+/* The same, after passing each object to free(). */
+void map_free_objects(struct map *map);

@@ -213,3 +213,21 @@ void *record_copy(const struct record_type *type, const void *record)
 	}
 	return copy;
 }
+
+size_t record_text_size(const struct record_type *type, const void *record)
+{
+	size_t size = 0;
+
+	FIELDS_FOREACH (field, type) {
+		const void *member = field_member(field, record);
+
+		if (field->type == FIELD_STRING && field_is_set(field, record))
+			size += strlen(*(char *const *)member) + 1;
+		if (field->type == FIELD_RECORD && field_is_set(field, record))
+			size += record_text_size(field->inner, *(void *const *)member);
+		if (field->type == FIELD_STRINGS)
+			VEC_FOREACH (text, (const struct strings *)member)
+				size += strlen(*text) + 1;
+	}
+	return size;
+}

@@ -127,6 +127,9 @@ bool field_is_set(const struct field *field, const void *record);
 uint64_t field_number(const struct field *field, const void *record);
 void field_set_number(const struct field *field, void *record, uint64_t number);
 
+/* The bytes of its strings, and of those in the single records that it points to. */
+size_t record_text_size(const struct record_type *type, const void *record);
+
 /* Appends the record. Equal records give equal bytes. */
 void record_encode(const struct record_type *type, const void *record, struct buffer *out);
 

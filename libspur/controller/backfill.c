@@ -42,13 +42,6 @@ static void drop_plans(struct map *plans)
 	map_clear(plans);
 }
 
-static void free_values(struct map *map)
-{
-	MAP_FOREACH (void, value, map)
-		free(value);
-	map_clear(map);
-}
-
 void backfill_abandon(struct cluster *cluster)
 {
 	struct backfill *backfill = cluster->backfill;
@@ -58,7 +51,7 @@ void backfill_abandon(struct cluster *cluster)
 	numbers_clear(&backfill->candidates);
 	openings_clear(&backfill->openings);
 	drop_plans(&backfill->drafts);
-	free_values(&backfill->last_starts);
+	map_free_objects(&backfill->last_starts);
 }
 
 void backfill_destroy(struct cluster *cluster)
@@ -140,13 +133,14 @@ static void choose_candidates(struct cluster *cluster)
 		}
 	}
 	queue_rewind(cluster);
-	free_values(&by_user);
-	free_values(&by_lane);
+	map_free_objects(&by_user);
+	map_free_objects(&by_lane);
 }
 
 static void begin_cycle(struct cluster *cluster)
 {
 	choose_candidates(cluster);
+	cluster->statistics.bf_last_backfilled_jobs = 0;
 	if (backfill_is_midway(cluster))
 		openings_gather(&cluster->backfill->openings, cluster, horizon_of(cluster));
 	cluster->backfill->due = false;
@@ -173,7 +167,8 @@ static void end_cycle(struct cluster *cluster)
 	free(EXCHANGE(backfill->planned_hosts, bitmap_new(cluster->host_count)));
 	MAP_FOREACH (struct plan, plan, &backfill->drafts) {
 		for (uint32_t i = 0; i < plan->placement.node_count; i++)
-			bitmap_set(backfill->planned_hosts, plan->placement.holds.items[i]->host->index, true);
+			bitmap_set(backfill->planned_hosts,
+				   plan->placement.holds.items[i]->host->index, true);
 		placement_clear(&plan->placement);
 	}
 	backfill->drafts = EXCHANGE(backfill->plans, backfill->drafts);
@@ -228,7 +223,8 @@ static time_t plan_for(struct cluster *cluster, const struct job *job, time_t ea
 
 	struct plan *plan = MUST_NEW(struct plan);
 
-	*plan = (struct plan){ job->id, placement_start_time(&placement), placement_nodes(&placement), placement };
+	*plan = (struct plan){ job->id, placement_start_time(&placement),
+			       placement_nodes(&placement), placement };
 	VEC_FOREACH (hold, &placement.holds)
 		hold_plan(*hold);
 	add_openings(cluster, &placement);
@@ -263,7 +259,8 @@ void backfill_step(struct cluster *cluster)
 
 	if (!backfill_is_midway(cluster))
 		begin_cycle(cluster);
-	else if (!consider(cluster, job_find(cluster, backfill->candidates.items[backfill->next_candidate])))
+	else if (!consider(cluster,
+			   job_find(cluster, backfill->candidates.items[backfill->next_candidate])))
 		backfill->next_candidate++;
 	if (backfill->next_candidate == backfill->candidates.count)
 		end_cycle(cluster);

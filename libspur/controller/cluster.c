@@ -59,6 +59,7 @@ void cluster_advance(struct cluster *cluster)
 {
 	hosts_run_timers(cluster);
 	bookings_run_timers(cluster);
+	dependencies_spread_news(cluster);
 	job_timers_run(cluster);
 	dependencies_spread_news(cluster);
 	scheduler_run(cluster);
@@ -70,7 +71,8 @@ time_t cluster_next_time(const struct cluster *cluster)
 {
 	if (cluster->news.count || scheduler_is_due(cluster))
 		return cluster->now;
-	return MIN(job_timers_next(cluster), MIN(hosts_next_time(cluster), bookings_next_time(cluster)));
+	return MIN(job_timers_next(cluster),
+		   MIN(hosts_next_time(cluster), bookings_next_time(cluster)));
 }
 
 struct effects cluster_take_effects(struct cluster *cluster)
@@ -91,7 +93,7 @@ struct effects cluster_take_effects(struct cluster *cluster)
 void cluster_touch(struct cluster *cluster)
 {
 	cluster->changed_time = cluster->now;
-	view_release(TAKE(cluster->view));
+	view_discard(cluster);
 }
 
 void cluster_rearrange(struct cluster *cluster)

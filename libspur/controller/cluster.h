@@ -9,6 +9,7 @@
 #include "base/map.h"
 #include "config/config.h"
 #include "controller/effects.h"
+#include "model/lifecycle.h"
 #include "plugin/loader.h"
 #include "rpc/cluster_messages.h"
 
@@ -48,8 +49,8 @@ struct cluster {
 	VEC(struct booking *) bookings;
 	uint64_t layout_version; /* rises when a compiled demand may have become wrong */
 
-	/* jobs.h, specs.h, arrays.h, dependencies.h */
-	struct map jobs, owners, arrays, tasks, watches;
+	/* jobs.h, specs.h, arrays.h, dependencies.h, waits.h */
+	struct map jobs, owners, arrays, tasks, watches, waits;
 	struct map lines, details, blobs;
 	struct heap job_timers, unsaved_jobs;
 	struct numbers news; /* jobs that have changed phase, unknown to those that watch them */

@@ -35,8 +35,8 @@ void constraint_clear(struct constraint *constraint)
 
 static int expected(struct parser *parser, const char *what)
 {
-	return error_set(parser->err, ESLURM_INVALID_FEATURE, "the constraint needs %s %s%.40s", what,
-			 *parser->cursor ? "at " : "at its end", parser->cursor);
+	return error_set(parser->err, ESLURM_INVALID_FEATURE, "the constraint needs %s %s%.40s",
+			 what, *parser->cursor ? "at " : "at its end", parser->cursor);
 }
 
 static bool skip(struct parser *parser, char symbol)
@@ -56,9 +56,11 @@ static int parse_feature(struct parser *parser, struct host_sets *sets)
 	if (length == 0)
 		return expected(parser, "a feature");
 	for (uint32_t i = 0; i < hosts->size; i++)
-		bitmap_set(hosts, i, text_list_has(parser->cluster->hosts[i].node.features_act, name));
+		bitmap_set(hosts, i,
+			   text_list_has(parser->cluster->hosts[i].node.features_act, name));
 	if (bitmap_count(hosts) == 0)
-		return error_set(parser->err, ESLURM_INVALID_FEATURE, "no node has the feature \"%s\"", name);
+		return error_set(parser->err, ESLURM_INVALID_FEATURE,
+				 "no node has the feature \"%s\"", name);
 	parser->cursor += length;
 	VEC_MUST_ADD(sets, TAKE(hosts));
 	return 0;
@@ -69,9 +71,11 @@ static int parse_count(struct parser *parser, struct host_sets *sets)
 {
 	uint64_t count;
 
-	if (!text_scan_number(&parser->cursor, NO_VAL - 1, &count) || count == 0 || sets->count != 1)
+	if (!text_scan_number(&parser->cursor, NO_VAL - 1, &count) || count == 0 ||
+	    sets->count != 1)
 		return expected(parser, "a count of nodes");
-	VEC_MUST_ADD(&parser->constraint->quotas, (struct quota){ bitmap_copy(sets->items[0]), count });
+	VEC_MUST_ADD(&parser->constraint->quotas,
+		     (struct quota){ bitmap_copy(sets->items[0]), count });
 	for (uint32_t i = 0; i < sets->items[0]->size; i++)
 		bitmap_set(sets->items[0], i, true);
 	return 0;
@@ -142,8 +146,8 @@ int constraint_parse(struct constraint *constraint, const struct cluster *cluste
 	struct parser parser = { cluster, text, .constraint = constraint, .err = err };
 
 	if (strlen(text) > LONGEST_EXPRESSION)
-		return error_set(err, ESLURM_INVALID_FEATURE, "a constraint may have at most %d bytes",
-				 LONGEST_EXPRESSION);
+		return error_set(err, ESLURM_INVALID_FEATURE,
+				 "a constraint may have at most %d bytes", LONGEST_EXPRESSION);
 	if (parse_expression(&parser, false, &constraint->choices) < 0)
 		return -1;
 	return *parser.cursor ? expected(&parser, "& or |") : 0;

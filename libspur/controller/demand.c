@@ -24,7 +24,8 @@ void demand_free(struct demand *demand)
 	free(demand);
 }
 
-static int compile_node_lists(struct demand *demand, const struct cluster *cluster, struct error *err)
+static int compile_node_lists(struct demand *demand, const struct cluster *cluster,
+			      struct error *err)
 {
 	const struct job_needs *needs = demand->needs;
 
@@ -34,8 +35,10 @@ static int compile_node_lists(struct demand *demand, const struct cluster *clust
 	if (!text_is_empty(needs->exc_nodes) &&
 	    !(demand->excluded = hosts_parse(cluster, needs->exc_nodes, err)))
 		return -1;
-	if (demand->required && demand->excluded && bitmap_overlaps(demand->required, demand->excluded))
-		return error_set(err, ESLURM_INVALID_NODE_NAME, "a node is both required and excluded");
+	if (demand->required && demand->excluded &&
+	    bitmap_overlaps(demand->required, demand->excluded))
+		return error_set(err, ESLURM_INVALID_NODE_NAME,
+				 "a node is both required and excluded");
 	return 0;
 }
 
@@ -104,7 +107,8 @@ static int compile_gres(struct demand *demand, const struct cluster *cluster, st
 static int compile_licenses(struct demand *demand, const struct cluster *cluster, struct error *err)
 {
 	if (demand->needs->licenses && strchr(demand->needs->licenses, '|'))
-		return error_set(err, ESLURM_NOT_SUPPORTED, "a choice of licenses (|) is not supported");
+		return error_set(err, ESLURM_NOT_SUPPORTED,
+				 "a choice of licenses (|) is not supported");
 	if (tres_list_parse(&demand->licenses, demand->needs->licenses, err) < 0)
 		return error_recode(err, ESLURM_INVALID_LICENSES);
 	VEC_FOREACH (license, &demand->licenses.all) {
@@ -171,7 +175,8 @@ static void count_tasks(struct demand *demand)
 
 	/* A bare count of CPUs is placed as that many tasks would be. */
 	if (GIVEN(needs->min_cpus) && !GIVEN(needs->overcommit)) {
-		uint32_t tasks = howmany((uint64_t)needs->min_cpus, GIVEN_OR(needs->cpus_per_task, 1));
+		uint32_t tasks =
+			howmany((uint64_t)needs->min_cpus, GIVEN_OR(needs->cpus_per_task, 1));
 
 		if (tasks > (demand->tasks ? demand->tasks : demand->min_nodes * MAX(per_node, 1)))
 			demand->tasks = tasks;
@@ -196,7 +201,8 @@ static int compile_size(struct demand *demand, uint32_t *max_nodes, struct error
 	*max_nodes = GIVEN_OR(needs->max_nodes, INFINITE);
 	if (*max_nodes < demand->min_nodes)
 		return error_set(err, ESLURM_INVALID_NODE_COUNT,
-				 "the job needs %u nodes, and allows at most %u", demand->min_nodes, *max_nodes);
+				 "the job needs %u nodes, and allows at most %u", demand->min_nodes,
+				 *max_nodes);
 	if (divide_job_gpus(demand, max_nodes, err) < 0)
 		return -1;
 	count_tasks(demand);
@@ -211,10 +217,12 @@ static int compile_size(struct demand *demand, uint32_t *max_nodes, struct error
 				   (demand->tasks && (needs->bitflags & SPREAD_JOB));
 	*max_nodes = MIN(MIN(*max_nodes, gpus), demand->tasks ? demand->tasks : INFINITE);
 	if (demand->tasks)
-		demand->min_nodes = MAX(demand->min_nodes, howmany((uint64_t)demand->tasks, demand->most_tasks));
+		demand->min_nodes = MAX(demand->min_nodes,
+					howmany((uint64_t)demand->tasks, demand->most_tasks));
 	if (*max_nodes < demand->min_nodes)
-		return error_set(err, ESLURM_BAD_TASK_COUNT, "%u tasks do not fit on %u nodes at %u each",
-				 demand->tasks, *max_nodes, demand->most_tasks);
+		return error_set(err, ESLURM_BAD_TASK_COUNT,
+				 "%u tasks do not fit on %u nodes at %u each", demand->tasks,
+				 *max_nodes, demand->most_tasks);
 	return 0;
 }
 
@@ -226,7 +234,8 @@ static int compile_venues(struct demand *demand, const struct cluster *cluster, 
 	must_succeed(strings_split(&names, demand->needs->partition, ","));
 	if (names.count == 0 || names.count > cluster->parts.count)
 		return error_set_as_slurm(err, ESLURM_INVALID_PARTITION_NAME,
-					  "invalid partition specified: %s", text_or(demand->needs->partition, ""));
+					  "invalid partition specified: %s",
+					  text_or(demand->needs->partition, ""));
 	VEC_FOREACH (name, &names) {
 		struct venue venue = { .part = part_find(cluster, *name), .max_nodes = max_nodes };
 
@@ -240,7 +249,8 @@ static int compile_venues(struct demand *demand, const struct cluster *cluster, 
 
 		VEC_MUST_ADD(&demand->venues, venue);
 		for (struct venue *all = demand->venues.items;
-		     place > 0 && all[place - 1].part->partition.priority_tier < venue.part->partition.priority_tier;
+		     place > 0 && all[place - 1].part->partition.priority_tier <
+					  venue.part->partition.priority_tier;
 		     place--)
 			all[place] = EXCHANGE(all[place - 1], venue);
 	}
@@ -252,7 +262,8 @@ static int find_booking(struct demand *demand, const struct cluster *cluster, st
 	const char *name = demand->needs->reservation;
 
 	if (!text_is_empty(name) && !(demand->booking = booking_find(cluster, name)))
-		return error_set(err, ESLURM_RESERVATION_INVALID, "there is no reservation \"%s\"", name);
+		return error_set(err, ESLURM_RESERVATION_INVALID, "there is no reservation \"%s\"",
+				 name);
 	return 0;
 }
 
@@ -271,9 +282,10 @@ struct demand *demand_compile(const struct cluster *cluster, const struct job_ne
 	AUTO(demand) demand = demand_new(cluster, needs);
 	uint32_t max_nodes;
 
-	if (compile_node_lists(demand, cluster, err) < 0 || compile_features(demand, cluster, err) < 0 ||
-	    compile_gres(demand, cluster, err) < 0 || compile_licenses(demand, cluster, err) < 0 ||
-	    find_booking(demand, cluster, err) < 0 || compile_size(demand, &max_nodes, err) < 0 ||
+	if (compile_node_lists(demand, cluster, err) < 0 ||
+	    compile_features(demand, cluster, err) < 0 || compile_gres(demand, cluster, err) < 0 ||
+	    compile_licenses(demand, cluster, err) < 0 || find_booking(demand, cluster, err) < 0 ||
+	    compile_size(demand, &max_nodes, err) < 0 ||
 	    compile_venues(demand, cluster, max_nodes, err) < 0)
 		return NULL;
 	return TAKE(demand);

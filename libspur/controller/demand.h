@@ -17,7 +17,7 @@ struct venue {
 	uint32_t max_nodes;
 	uint32_t cpus_per_task, cpus_per_node, cpus_per_gpu;
 	enum memory_basis memory_basis;
-	uint64_t memory_mb; /* 0 is all that the node has */
+	uint64_t memory_mb;	 /* 0 is all that the node has */
 	uint64_t most_memory_mb; /* on a node, or 0 */
 	bool whole_nodes, sole_user;
 	uint32_t jobs_per_cpu; /* above 1 if it may be oversubscribed */
@@ -26,11 +26,11 @@ struct venue {
 struct demand {
 	uint64_t layout_version;
 	const struct job_needs *needs;
-	VEC(struct venue) venues; /* by falling tier; none if the needs are no longer valid */
+	VEC(struct venue) venues;	/* by falling tier; none if the needs are no longer valid */
 	enum job_state_reason obstacle; /* if so, why */
 	const struct booking *booking;
 
-	uint32_t tasks; /* in all, or 0 if the nodes decide */
+	uint32_t tasks;			  /* in all, or 0 if the nodes decide */
 	uint32_t least_tasks, most_tasks; /* on each node */
 	uint32_t min_nodes;
 	bool wants_many_nodes; /* as many as it may have, rather than as few as will do */

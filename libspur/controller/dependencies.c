@@ -73,6 +73,20 @@ void dependencies_watch(struct cluster *cluster, const struct job *job)
 				add_watcher(cluster, term, job->id);
 }
 
+void dependencies_forget(struct cluster *cluster, const struct job *job)
+{
+	struct task_name names[] = { { job->id, NO_VAL }, job->task };
+
+	for (size_t i = 0; i < (job->task.index == NO_VAL ? 1 : 2); i++) {
+		struct watch *watch = map_get(&cluster->watches, &names[i]);
+
+		if (watch) {
+			map_remove(&cluster->watches, watch);
+			watch_free(watch);
+		}
+	}
+}
+
 /* Checking */
 
 static bool names(const struct dependency *term, const struct job *job)
@@ -128,11 +142,13 @@ int dependencies_prepare(const struct cluster *cluster, const struct job *job, c
 		return -1;
 	VEC_FOREACH (term, &parsed->terms)
 		if (needs_target(cluster, term) && !target_of(cluster, term))
-			return error_set(err, ESLURM_DEPENDENCY,
-					 "job %u or that task of it does not exist, or ended more than MinJobAge ago",
-					 term->job_id);
+			return error_set(
+				err, ESLURM_DEPENDENCY,
+				"job %u or that task of it does not exist, or ended more than MinJobAge ago",
+				term->job_id);
 	if (job && leads_back_to(cluster, parsed, job))
-		return error_set(err, ESLURM_CIRCULAR_DEPENDENCY, "job %u would wait for itself", job->id);
+		return error_set(err, ESLURM_CIRCULAR_DEPENDENCY, "job %u would wait for itself",
+				 job->id);
 	if (parsed->terms.count > 0)
 		*list = TAKE(parsed);
 	return 0;
@@ -197,8 +213,9 @@ static enum standing judge(struct cluster *cluster, struct job *job, struct depe
 	struct progress progress = progress_of(cluster, target, term->index == NO_VAL);
 
 	if (term->kind == DEPEND_AFTER && progress.started && term->delay_minutes)
-		job->extras->begin_time = MAX(job->extras->begin_time,
-					      progress.start_time + (time_t)term->delay_minutes * MINUTE_S);
+		job->extras->begin_time =
+			MAX(job->extras->begin_time,
+			    progress.start_time + (time_t)term->delay_minutes * MINUTE_S);
 	if (!(term->kind == DEPEND_AFTER ? progress.started : progress.ended))
 		return UNMET;
 	if (term->kind == DEPEND_AFTER || term->kind == DEPEND_AFTER_ANY)
@@ -213,8 +230,9 @@ static void give_up(struct cluster *cluster, struct job *job)
 	mailing_announce(cluster, job, MAIL_INVALID_DEPEND);
 	if ((flags & KILL_INV_DEP) ||
 	    (cluster->config->scheduler.kill_invalid_depend && !(flags & NO_KILL_INV_DEP)))
-		job_end(cluster, job, &(struct ending){ JOB_CANCELLED, WAIT_DEP_INVALID, NO_VAL,
-							"a dependency can never be met" });
+		job_end(cluster, job,
+			&(struct ending){ JOB_CANCELLED, WAIT_DEP_INVALID, NO_VAL,
+					  "a dependency can never be met" });
 }
 
 static void settle(struct cluster *cluster, struct job *job)
@@ -273,7 +291,8 @@ static void pair_off(struct cluster *cluster, struct job *job, const struct job 
 	must_succeed(job_is_group(ended) ? indexes_add(&partners, &ended->extras->tasks) :
 					   indexes_append(&partners, ended->task.index));
 	INDEXES_FOREACH (index, &partners)
-		if (job_is_group(job) ? indexes_have(&job->extras->tasks, index) : job->task.index == index)
+		if (job_is_group(job) ? indexes_have(&job->extras->tasks, index) :
+					job->task.index == index)
 			must_succeed(indexes_append(&shared, index));
 	if (shared.count == 0 || array_check_carve(cluster, &no_id) < 0)
 		return;
@@ -332,7 +351,8 @@ static bool still_waits_for(const struct job *job, struct task_name target)
 
 	if (list)
 		VEC_FOREACH (term, &list->terms)
-			if (!term->failed && term->job_id == target.array_id && term->index == target.index)
+			if (!term->failed && term->job_id == target.array_id &&
+			    term->index == target.index)
 				return true;
 	return false;
 }

@@ -21,6 +21,9 @@ void dependencies_set(struct cluster *cluster, struct job *job, struct dependenc
 /* For a job that came with its dependencies: from the store, or carved off a group. */
 void dependencies_watch(struct cluster *cluster, const struct job *job);
 
+/* For a job that is being purged. */
+void dependencies_forget(struct cluster *cluster, const struct job *job);
+
 /* Notes that a job has changed phase. Its watchers hear at dependencies_spread_news. */
 void dependencies_tell(struct cluster *cluster, const struct job *job);
 void dependencies_spread_news(struct cluster *cluster);

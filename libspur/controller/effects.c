@@ -1,5 +1,14 @@
 #include "controller/effects.h"
 
+struct answer *effects_answer(struct effects *effects, uint64_t session,
+			      const struct message *message)
+{
+	struct answer *answer = MUST(VEC_PUSH(&effects->answers));
+
+	*answer = (struct answer){ session, message, .is_retriable = true };
+	return answer;
+}
+
 void effects_notify(struct effects *effects, uint64_t session, const struct message *message,
 		    void *body)
 {
@@ -20,10 +29,13 @@ void mail_clear(struct mail *mail)
 
 void effects_clear(struct effects *effects)
 {
+	VEC_FOREACH (answer, &effects->answers)
+		buffer_clear(&answer->frames);
 	VEC_FOREACH (notice, &effects->notices)
 		record_free(notice->message->body, notice->body);
 	VEC_FOREACH (mail, &effects->mails)
 		mail_clear(mail);
+	vec_release(&effects->answers);
 	vec_release(&effects->notices);
 	vec_release(&effects->mails);
 	batch_clear(&effects->batch);

@@ -10,6 +10,14 @@ struct notice {
 	void *body;
 };
 
+/* A reply or a refusal for a client. */
+struct answer {
+	uint64_t session;
+	const struct message *message;
+	struct buffer frames;
+	bool is_retriable; /* if the batch fails, the client need only ask again */
+};
+
 struct mail {
 	char *recipient, *subject;
 	struct strings environment;
@@ -17,9 +25,14 @@ struct mail {
 
 struct effects {
 	struct batch batch;
+	VEC(struct answer) answers; /* they go out before the notices */
 	VEC(struct notice) notices;
 	VEC(struct mail) mails;
 };
+
+/* Adds an answer with no frames yet. It is borrowed until the next is added. */
+struct answer *effects_answer(struct effects *effects, uint64_t session,
+			      const struct message *message);
 
 /* Takes over `body`, a record from the heap. */
 void effects_notify(struct effects *effects, uint64_t session, const struct message *message,

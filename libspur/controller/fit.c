@@ -49,10 +49,12 @@ static bool pick(struct picking *picking, const char *name, const char *type, ui
 	return count == 0;
 }
 
-static bool pick_each(struct picking *picking, const struct tres_list *list, bool typed, uint64_t factor)
+static bool pick_each(struct picking *picking, const struct tres_list *list, bool typed,
+		      uint64_t factor)
 {
 	VEC_FOREACH (item, &list->all)
-		if (!!item->type == typed && !pick(picking, item->name, item->type, item->count * factor))
+		if (!!item->type == typed &&
+		    !pick(picking, item->name, item->type, item->count * factor))
 			return false;
 	return true;
 }
@@ -181,7 +183,8 @@ static uint32_t cpu_unit(const struct trial *trial, const struct host *host)
 
 static uint32_t threads_in_use(const struct trial *trial, const struct host *host)
 {
-	return MIN(host_cpus_per_core(host), GIVEN_OR(trial->demand->needs->threads_per_core, INFINITE16));
+	return MIN(host_cpus_per_core(host),
+		   GIVEN_OR(trial->demand->needs->threads_per_core, INFINITE16));
 }
 
 static uint64_t cpus_needed(const struct trial *trial, const struct host *host, uint32_t tasks,
@@ -192,11 +195,13 @@ static uint64_t cpus_needed(const struct trial *trial, const struct host *host, 
 	uint32_t per_core = host_cpus_per_core(host), threads = threads_in_use(trial, host);
 	uint32_t tasks_per_core = GIVEN_OR(needs->ntasks_per_core, 0);
 	uint64_t busy_tasks = GIVEN(needs->overcommit) ? 1 : tasks;
-	uint64_t cpus = MAX(busy_tasks * venue->cpus_per_task, MAX(venue->cpus_per_node, gpus * venue->cpus_per_gpu));
+	uint64_t cpus = MAX(busy_tasks * venue->cpus_per_task,
+			    MAX(venue->cpus_per_node, gpus * venue->cpus_per_gpu));
 
 	if (threads < per_core)
 		cpus = howmany(cpus, threads) * per_core;
-	if (!tasks_per_core && (trial->cluster->config->select_type_param & SELECT_ONE_TASK_PER_CORE))
+	if (!tasks_per_core &&
+	    (trial->cluster->config->select_type_param & SELECT_ONE_TASK_PER_CORE))
 		tasks_per_core = 1;
 	if (tasks_per_core)
 		cpus = MAX(cpus, howmany(busy_tasks, tasks_per_core) * per_core);
@@ -209,18 +214,21 @@ static uint64_t memory_needed(const struct trial *trial, const struct host *host
 	const struct venue *venue = trial->venue;
 
 	if (venue->memory_basis == MEMORY_PER_CPU)
-		return venue->memory_mb * (cpus * threads_in_use(trial, host) / host_cpus_per_core(host));
+		return venue->memory_mb *
+		       (cpus * threads_in_use(trial, host) / host_cpus_per_core(host));
 	if (venue->memory_basis == MEMORY_PER_GPU)
 		return venue->memory_mb * gpus;
 	if (venue->memory_mb)
 		return venue->memory_mb;
-	return venue->most_memory_mb ? MIN(venue->most_memory_mb, host_memory_mb(host)) : host_memory_mb(host);
+	return venue->most_memory_mb ? MIN(venue->most_memory_mb, host_memory_mb(host)) :
+				       host_memory_mb(host);
 }
 
 static uint64_t gpus_needed(const struct demand *demand, uint32_t tasks, uint32_t job_gpus)
 {
-	return tres_list_count(&demand->per_node, "gpu") + tres_list_count(&demand->per_task, "gpu") * tasks +
-	       gpus_for_tasks(demand, tasks) + (tres_list_count(&demand->per_job, "gpu") ? job_gpus : 0);
+	return tres_list_count(&demand->per_node, "gpu") +
+	       tres_list_count(&demand->per_task, "gpu") * tasks + gpus_for_tasks(demand, tasks) +
+	       (tres_list_count(&demand->per_job, "gpu") ? job_gpus : 0);
 }
 
 bool spare_claim(const struct spare *spare, const struct trial *trial, uint32_t tasks,
@@ -229,7 +237,8 @@ bool spare_claim(const struct spare *spare, const struct trial *trial, uint32_t 
 	const struct host *host = spare->host;
 	const struct venue *venue = trial->venue;
 	struct picking picking = { host, spare->used + AMOUNT_DEVICES, amounts + AMOUNT_DEVICES };
-	uint64_t most_memory_mb = MIN(spare->memory_mb, GIVEN_OR(venue->most_memory_mb, INFINITE64));
+	uint64_t most_memory_mb =
+		MIN(spare->memory_mb, GIVEN_OR(venue->most_memory_mb, INFINITE64));
 
 	memset(amounts, 0, host_amount_count(host) * sizeof(*amounts));
 	if (!pick_for_job(&picking, trial->demand, tasks, job_gpus))
@@ -249,7 +258,8 @@ bool spare_claim(const struct spare *spare, const struct trial *trial, uint32_t 
 	amounts[AMOUNT_SOLE_USERS] = venue->sole_user;
 	amounts[venue->jobs_per_cpu > 1 ? AMOUNT_SHARED_CPUS : AMOUNT_CPUS] = cpus;
 	if (counts_memory(trial))
-		amounts[AMOUNT_MEMORY_MB] = MIN(most_memory_mb, memory_needed(trial, host, cpus, gpus));
+		amounts[AMOUNT_MEMORY_MB] =
+			MIN(most_memory_mb, memory_needed(trial, host, cpus, gpus));
 	return true;
 }
 

@@ -26,7 +26,8 @@ static int compare_openings(const void *a, const void *b)
 	return COMPARE(((const struct opening *)a)->time, ((const struct opening *)b)->time);
 }
 
-static void gather_holds(struct openings *openings, const struct host *host, time_t now, time_t horizon)
+static void gather_holds(struct openings *openings, const struct host *host, time_t now,
+			 time_t horizon)
 {
 	HEAP_FOREACH (struct hold, hold, &host->holds)
 		if (hold->end_time <= horizon)
@@ -126,7 +127,8 @@ static bool find_in_venue(struct placement *placement, struct trial trial, const
 		.least_minutes = venue_least_time(trial.venue, job),
 		.rooms = MUST_NEW_ARRAY(uint32_t, trial.cluster->host_count),
 	};
-	size_t next = first_after(openings, trial.window.start_time), end = first_after(openings, horizon);
+	size_t next = first_after(openings, trial.window.start_time),
+	       end = first_after(openings, horizon);
 
 	bitmap_keep(bound.hosts, trial.hosts);
 	bound_move_to(&bound, trial.window.start_time);
@@ -137,18 +139,19 @@ static bool find_in_venue(struct placement *placement, struct trial trial, const
 		if (next >= end)
 			return false;
 		bound_move_to(&bound, openings->items[next].time);
-		for (; next < end && openings->items[next].time == bound.trial.window.start_time; next++)
+		for (; next < end && openings->items[next].time == bound.trial.window.start_time;
+		     next++)
 			if (openings->items[next].host)
 				bound_measure(&bound, openings->items[next].host);
 	}
 	return true;
 }
 
-bool forecast_find(struct placement *placement, const struct cluster *cluster, const struct job *job,
-		   const struct openings *openings, struct window range)
+bool forecast_find(struct placement *placement, const struct cluster *cluster,
+		   const struct job *job, const struct openings *openings, struct window range)
 {
-	struct trial trial = { cluster, line_demand(cluster, line_of(job)), .hosts = cluster->hosts_in_service,
-			       .window = range };
+	struct trial trial = { cluster, line_demand(cluster, line_of(job)),
+			       .hosts = cluster->hosts_in_service, .window = range };
 
 	VEC_FOREACH (venue, &trial.demand->venues) {
 		SCOPED(placement) found = { 0 };

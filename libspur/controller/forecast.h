@@ -19,5 +19,5 @@ void openings_add(struct openings *openings, const struct hold *plan);
 void openings_clear(struct openings *openings);
 
 /* Looks for a start within `range`. The placement's holds have the times that it found. */
-bool forecast_find(struct placement *placement, const struct cluster *cluster, const struct job *job,
-		   const struct openings *openings, struct window range);
+bool forecast_find(struct placement *placement, const struct cluster *cluster,
+		   const struct job *job, const struct openings *openings, struct window range);

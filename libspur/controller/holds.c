@@ -17,7 +17,8 @@ void host_destroy_holds(struct host *host)
 
 struct hold *hold_new(struct host *host)
 {
-	struct hold *hold = must_calloc(1, sizeof(*hold) + host_amount_count(host) * sizeof(uint64_t));
+	struct hold *hold =
+		must_calloc(1, sizeof(*hold) + host_amount_count(host) * sizeof(uint64_t));
 
 	hold->host = host;
 	return hold;
@@ -28,7 +29,8 @@ uint32_t hold_cpus(const struct hold *hold)
 	return hold->amounts[AMOUNT_CPUS] + hold->amounts[AMOUNT_SHARED_CPUS];
 }
 
-/* Holds come in whole cores wherever cores are the unit, so taking ids in order keeps them whole. */
+/* Holds come in whole cores wherever cores are the unit, so taking ids in order keeps them whole.
+ */
 static void choose_cpus(struct hold *hold)
 {
 	const struct host *host = hold->host;

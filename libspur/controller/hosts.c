@@ -2,8 +2,8 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "controller/agents.h"
 #include "controller/holds.h"
-#include "controller/runs.h"
 #include "controller/scheduler.h"
 
 /* An agent that is restarted, or whose controller is, comes back well within this. */
@@ -163,6 +163,47 @@ struct bitmap *hosts_parse(const struct cluster *cluster, const char *text, stru
 	return TAKE(hosts);
 }
 
+struct bitmap *hosts_parse_known(const struct cluster *cluster, const char *nodes)
+{
+	struct error ignored;
+	AUTO(hostlist) names = hostlist_parse(nodes, &ignored);
+	struct bitmap *hosts = bitmap_new(cluster->host_count);
+
+	for (size_t i = 0; names && i < hostlist_count(names); i++) {
+		const struct host *host = host_find(cluster, hostlist_at(names, i));
+
+		if (host)
+			bitmap_set(hosts, host->index, true);
+	}
+	return hosts;
+}
+
+struct bitmap *hosts_amend(const struct cluster *cluster, const struct bitmap *old,
+			   const char *change, struct error *err)
+{
+	if (change && *change != '+' && *change != '-')
+		return hosts_parse(cluster, change, err);
+
+	AUTO(bitmap) hosts = old ? bitmap_copy(old) : bitmap_new(cluster->host_count);
+
+	while (!text_is_empty(change)) {
+		size_t length = 1;
+
+		while (change[length] &&
+		       !(change[length] == ',' && strspn(change + length + 1, "+-")))
+			length++;
+
+		AUTO_FREE char *list = MUST(strndup(change + 1, length - 1));
+		AUTO(bitmap) named = hosts_parse(cluster, list, err);
+
+		if (!named)
+			return NULL;
+		(*change == '+' ? bitmap_add : bitmap_subtract)(hosts, named);
+		change += length + (change[length] == ',');
+	}
+	return TAKE(hosts);
+}
+
 char *hosts_format(const struct cluster *cluster, const struct bitmap *hosts)
 {
 	SCOPED_VEC(const char *) names = { 0 };
@@ -201,6 +242,33 @@ uint64_t host_memory_mb(const struct host *host)
 	return host->node.real_memory - MIN(host->node.real_memory, host->node.mem_spec_limit);
 }
 
+void capacity_add(struct capacity *capacity, const struct host *host)
+{
+	capacity->nodes++;
+	capacity->cpus += host_cpus(host);
+	capacity->memory_mb += host->node.real_memory;
+	VEC_FOREACH (device, &host->node.devices)
+		must_succeed(tres_list_add(&capacity->gres, device->name, NULL, device->count));
+}
+
+char *capacity_format(const struct capacity *capacity, bool with_nodes)
+{
+	struct buffer text = { 0 };
+
+	buffer_printf(&text, "cpu=%u,mem=", capacity->cpus);
+	text_put_megabytes(&text, capacity->memory_mb);
+	if (with_nodes)
+		buffer_printf(&text, ",node=%u", capacity->nodes);
+	buffer_printf(&text, ",billing=%u", capacity->cpus);
+	tres_put_gres(&text, &capacity->gres);
+	return MUST(buffer_take_text(&text));
+}
+
+void capacity_clear(struct capacity *capacity)
+{
+	tres_list_clear(&capacity->gres);
+}
+
 bool host_is_responding(const struct cluster *cluster, const struct host *host)
 {
 	return host->session ||
@@ -223,7 +291,8 @@ void host_restore(struct cluster *cluster, struct host *host, struct host_state 
 			node_free(TAKE(host->state.amendments));
 			host_save(cluster, host);
 		} else {
-			must_succeed(record_merge(&node_record, &host->node, host->state.amendments));
+			must_succeed(
+				record_merge(&node_record, &host->node, host->state.amendments));
 		}
 	}
 	apply_configured_state(cluster, host);
@@ -271,7 +340,7 @@ void host_set_down(struct cluster *cluster, struct host *host, const char *reaso
 	explain(cluster, host, reason, by);
 	host->state.down = true;
 	host_save(cluster, host);
-	runs_fail_on_host(cluster, host, detail);
+	host_lose_jobs(cluster, host, detail);
 }
 
 void host_resume(struct cluster *cluster, struct host *host)

@@ -8,7 +8,8 @@ struct host_state {
 	uint32_t flags; /* NODE_STATE_DRAIN and NODE_STATE_FAIL */
 	bool down;
 	bool seen;	/* its agent has registered at some time */
-	bool automatic; /* nobody asked for it to be down or drained: the reason is the controller's */
+	bool automatic; /* nobody asked for it to be down or drained: the reason is the controller's
+			 */
 	char *reason;
 	uint32_t reason_uid;
 	time_t reason_time, resume_time;
@@ -44,6 +45,11 @@ struct host *host_find(const struct cluster *cluster, const char *name);
 
 /* The caller owns the result. An unknown name is ESLURM_INVALID_NODE_NAME. */
 struct bitmap *hosts_parse(const struct cluster *cluster, const char *text, struct error *err);
+/* The same for a stored list, passing over the nodes that have since left slurm.conf. */
+struct bitmap *hosts_parse_known(const struct cluster *cluster, const char *nodes);
+/* The same for a change to `old`, which may be NULL: a new list, or "+n[1-2],-n3". NULL is none. */
+struct bitmap *hosts_amend(const struct cluster *cluster, const struct bitmap *old,
+			   const char *change, struct error *err);
 /* The caller frees the result, a host list. */
 char *hosts_format(const struct cluster *cluster, const struct bitmap *hosts);
 /* Fills an empty list with pairs of first and last index. */
@@ -55,10 +61,23 @@ uint64_t host_memory_mb(const struct host *host);
 /* How many of its CPUs make one core. */
 uint32_t host_cpus_per_core(const struct host *host);
 
+/* What some nodes have in all. All zero is nothing. */
+struct capacity {
+	uint32_t nodes, cpus;
+	uint64_t memory_mb;
+	struct tres_list gres;
+};
+
+void capacity_add(struct capacity *capacity, const struct host *host);
+/* The caller frees the result: "cpu=8,mem=16G,node=2,billing=8,gres/gpu=2". */
+char *capacity_format(const struct capacity *capacity, bool with_nodes);
+void capacity_clear(struct capacity *capacity);
+
 bool host_is_responding(const struct cluster *cluster, const struct host *host);
 
 /* Takes over what was stored of a node. `afresh` drops its amendments. */
-void host_restore(struct cluster *cluster, struct host *host, struct host_state *state, bool afresh);
+void host_restore(struct cluster *cluster, struct host *host, struct host_state *state,
+		  bool afresh);
 
 /* Changes what `changes` sets of its features, weight and addresses. */
 void host_amend(struct cluster *cluster, struct host *host, const struct node *changes);

@@ -5,6 +5,7 @@
 #include "controller/dependencies.h"
 #include "controller/job_timers.h"
 #include "controller/queue.h"
+#include "controller/waits.h"
 
 _Static_assert(offsetof(struct job_entry, job) == 0, "a pointer to either serves as the other");
 
@@ -21,6 +22,7 @@ void jobs_init(struct cluster *cluster)
 	specs_init(cluster);
 	arrays_init(cluster);
 	dependencies_init(cluster);
+	waits_init(cluster);
 	job_timers_init(cluster);
 }
 
@@ -49,6 +51,7 @@ void jobs_destroy(struct cluster *cluster)
 	map_clear(&cluster->owners);
 	heap_clear(&cluster->unsaved_jobs);
 	heap_clear(&cluster->job_timers);
+	waits_destroy(cluster);
 	dependencies_destroy(cluster);
 	arrays_destroy(cluster);
 	specs_destroy(cluster);
@@ -85,7 +88,8 @@ static void add_to_owner(struct cluster *cluster, struct job *job)
 
 	if (!owner) {
 		owner = MUST_NEW(struct owner);
-		*owner = (struct owner){ job->needs->user_id, SET_OF(struct job_entry, owner_place) };
+		*owner = (struct owner){ job->needs->user_id,
+					 SET_OF(struct job_entry, owner_place) };
 		must_succeed(map_add(&cluster->owners, owner));
 	}
 	heap_put(&owner->jobs, job);
@@ -142,11 +146,15 @@ void job_refile(struct cluster *cluster, struct job *job)
 
 void job_changed(struct cluster *cluster, struct job *job)
 {
-	if (job->phase != entry_of(job)->counted_phase)
-		dependencies_tell(cluster, job);
+	bool moved = job->phase != entry_of(job)->counted_phase;
+
 	heap_put(&cluster->unsaved_jobs, job);
 	backfill_forget(cluster, job);
 	job_refile(cluster, job);
+	if (moved) {
+		dependencies_tell(cluster, job);
+		waits_tell(cluster, job);
+	}
 }
 
 struct job_extras *job_edit_extras(struct job *job)
@@ -173,6 +181,7 @@ void job_set_details(struct cluster *cluster, struct job *job, const struct job_
 void job_purge(struct cluster *cluster, struct job *job)
 {
 	batch_delete(&cluster->effects.batch, key_of_id(TABLE_JOBS, job->id));
+	dependencies_forget(cluster, job);
 	recount(cluster, job, 0);
 	if (job->task.array_id)
 		array_remove(cluster, job);
@@ -192,8 +201,8 @@ void jobs_save(struct cluster *cluster)
 		struct job *job = *item;
 
 		specs_save(cluster, job);
-		batch_put_record(&cluster->effects.batch, key_of_id(TABLE_JOBS, job->id), &job_record,
-				 job);
+		batch_put_record(&cluster->effects.batch, key_of_id(TABLE_JOBS, job->id),
+				 &job_record, job);
 		entry_of(job)->unsaved_place = 0;
 	}
 	heap_clear(&cluster->unsaved_jobs);

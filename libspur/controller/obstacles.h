@@ -15,4 +15,5 @@ uint32_t venue_estimate_nodes(const struct cluster *cluster, const struct demand
 			      const struct venue *venue, const struct job *job);
 
 /* Says why the job fits in none of its partitions. Returns -1. */
-int demand_explain_misfit(const struct cluster *cluster, const struct demand *demand, struct error *err);
+int demand_explain_misfit(const struct cluster *cluster, const struct demand *demand,
+			  struct error *err);

@@ -29,8 +29,10 @@ bool node_measure(struct spur_node *node, const struct trial *trial, struct host
 
 static bool add_node(struct spur_offer *offer, uint32_t index)
 {
-	if (!bitmap_has(offer->hosts, index) || (offer->insisted && bitmap_has(offer->insisted, index)) ||
-	    !node_measure(&offer->nodes[offer->node_count], offer->trial, &offer->trial->cluster->hosts[index]))
+	if (!bitmap_has(offer->hosts, index) ||
+	    (offer->insisted && bitmap_has(offer->insisted, index)) ||
+	    !node_measure(&offer->nodes[offer->node_count], offer->trial,
+			  &offer->trial->cluster->hosts[index]))
 		return false;
 	offer->node_count++;
 	return true;
@@ -62,13 +64,16 @@ const spur_node_t *spur_offer_node(spur_offer_t *offer, size_t index)
 	while (offer->node_count - offer->insisted_count <= index &&
 	       offer->next_by_weight < cluster->host_count)
 		add_node(offer, cluster->hosts_by_weight[offer->next_by_weight++]);
-	return index < offer->node_count - offer->insisted_count ? &offer->nodes[offer->insisted_count + index] : NULL;
+	return index < offer->node_count - offer->insisted_count ?
+		       &offer->nodes[offer->insisted_count + index] :
+		       NULL;
 }
 
 uint32_t spur_offer_even_share(const spur_offer_t *offer)
 {
 	const struct demand *demand = offer->trial->demand;
-	uint32_t nodes = demand->wants_many_nodes ? offer->trial->venue->max_nodes : demand->min_nodes;
+	uint32_t nodes = demand->wants_many_nodes ? offer->trial->venue->max_nodes :
+						    demand->min_nodes;
 
 	return MAX(demand->least_tasks, howmany((uint64_t)demand->tasks, nodes));
 }
@@ -100,7 +105,8 @@ bool spur_offer_take(spur_offer_t *offer, const spur_node_t *node)
 	uintptr_t offset = (uintptr_t)node - (uintptr_t)offer->nodes;
 	size_t index = offset / sizeof(*node);
 
-	if (offset % sizeof(*node) || index >= offer->node_count || node->taken || spur_offer_is_full(offer))
+	if (offset % sizeof(*node) || index >= offer->node_count || node->taken ||
+	    spur_offer_is_full(offer))
 		return false;
 	count_in(offer, &offer->nodes[index]);
 	return true;

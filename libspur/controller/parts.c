@@ -13,22 +13,6 @@ static const struct field part_edit_fields[] = {
 #undef RECORD
 DEFINE_RECORD(part_edit);
 
-/* Nodes that have since left slurm.conf are passed over. */
-static struct bitmap *known_hosts(const struct cluster *cluster, const char *nodes)
-{
-	struct error ignored;
-	AUTO(hostlist) names = hostlist_parse(nodes, &ignored);
-	struct bitmap *hosts = bitmap_new(cluster->host_count);
-
-	for (size_t i = 0; names && i < hostlist_count(names); i++) {
-		const struct host *host = host_find(cluster, hostlist_at(names, i));
-
-		if (host)
-			bitmap_set(hosts, host->index, true);
-	}
-	return hosts;
-}
-
 /* Takes over `hosts`. */
 static struct part *install(struct cluster *cluster, const struct partition *partition,
 			    struct bitmap *hosts)
@@ -71,7 +55,7 @@ static void uninstall(struct cluster *cluster, struct part *part)
 void parts_init(struct cluster *cluster)
 {
 	VEC_FOREACH (partition, &cluster->config->partitions)
-		install(cluster, partition, known_hosts(cluster, partition->nodes));
+		install(cluster, partition, hosts_parse_known(cluster, partition->nodes));
 }
 
 void parts_destroy(struct cluster *cluster)
@@ -116,7 +100,8 @@ static void save(struct cluster *cluster, char *name, struct partition *partitio
 		batch_delete(&cluster->effects.batch, key);
 }
 
-void part_put(struct cluster *cluster, const struct partition *partition, const struct bitmap *hosts)
+void part_put(struct cluster *cluster, const struct partition *partition,
+	      const struct bitmap *hosts)
 {
 	struct part *was_default = part_default(cluster);
 	struct part *part = install(cluster, partition, bitmap_copy(hosts));
@@ -142,7 +127,8 @@ void part_restore(struct cluster *cluster, const struct part_edit *edit, bool af
 	if (afresh || !digest_equal(&basis, &edit->basis))
 		batch_delete(&cluster->effects.batch, key_of_name(TABLE_PARTITIONS, edit->name));
 	else if (edit->partition)
-		install(cluster, edit->partition, known_hosts(cluster, edit->partition->nodes));
+		install(cluster, edit->partition,
+			hosts_parse_known(cluster, edit->partition->nodes));
 	else if (configured)
 		uninstall(cluster, configured);
 }

@@ -27,7 +27,8 @@ struct part *part_find(const struct cluster *cluster, const char *name);
 struct part *part_default(const struct cluster *cluster);
 
 /* Makes the partition of that name a copy of this one, over these hosts, and stores it. */
-void part_put(struct cluster *cluster, const struct partition *partition, const struct bitmap *hosts);
+void part_put(struct cluster *cluster, const struct partition *partition,
+	      const struct bitmap *hosts);
 void part_delete(struct cluster *cluster, struct part *part);
 
 /* Applies a stored edit or, if it is out of date or `afresh` is set, drops it. */

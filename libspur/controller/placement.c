@@ -59,7 +59,8 @@ static bool insist_on_required(struct spur_offer *offer)
 }
 
 /* `counted` keeps a node from counting toward two quotas. */
-static bool insist_on_quota(struct spur_offer *offer, const struct quota *quota, struct bitmap *counted)
+static bool insist_on_quota(struct spur_offer *offer, const struct quota *quota,
+			    struct bitmap *counted)
 {
 	const struct cluster *cluster = offer->trial->cluster;
 	uint32_t left = quota->count;
@@ -129,7 +130,8 @@ static bool find_stretch(struct spur_offer *offer)
 
 		offer_close(offer);
 		*offer = offer_open(offer->trial, offer->hosts, offer->nodes);
-		while (next < offer->hosts->size && !spur_offer_is_full(offer) && offer_insist(offer, next))
+		while (next < offer->hosts->size && !spur_offer_is_full(offer) &&
+		       offer_insist(offer, next))
 			next++;
 		if (spur_offer_suffices(offer) && keeps_to_rules(offer))
 			return true;
@@ -143,7 +145,8 @@ static bool find_stretch(struct spur_offer *offer)
 
 static int compare_by_host(const void *a, const void *b)
 {
-	return COMPARE(((const struct spur_node *)a)->host->index, ((const struct spur_node *)b)->host->index);
+	return COMPARE(((const struct spur_node *)a)->host->index,
+		       ((const struct spur_node *)b)->host->index);
 }
 
 /* Leaves just the taken nodes, in order of name. */
@@ -165,7 +168,8 @@ static uint32_t tasks_per_turn(const struct job_needs *needs)
 
 	if (by_node == SLURM_DIST_PLANE)
 		return GIVEN_OR(needs->plane_size, 1);
-	if (by_node == SLURM_DIST_CYCLIC || (needs->bitflags & SPREAD_JOB) || GIVEN(needs->overcommit))
+	if (by_node == SLURM_DIST_CYCLIC || (needs->bitflags & SPREAD_JOB) ||
+	    GIVEN(needs->overcommit))
 		return 1;
 	return INFINITE;
 }
@@ -181,7 +185,8 @@ static void deal_tasks(struct spur_offer *offer)
 		left -= node->tasks = demand->least_tasks;
 	for (uint64_t goal = turn; left > 0; goal += turn) {
 		for (struct spur_node *node = first; node < end && left > 0; node++) {
-			uint32_t more = MIN(MAX(node->tasks, MIN(goal, node->room)) - node->tasks, (uint64_t)left);
+			uint32_t more = MIN(MAX(node->tasks, MIN(goal, node->room)) - node->tasks,
+					    (uint64_t)left);
 
 			node->tasks += more;
 			left -= more;
@@ -207,7 +212,8 @@ static void deal_job_gpus(struct spur_offer *offer)
 	}
 }
 
-static struct hold *add_hold(struct placement *placement, const struct trial *trial, struct host *host)
+static struct hold *add_hold(struct placement *placement, const struct trial *trial,
+			     struct host *host)
 {
 	struct hold *hold = hold_new(host);
 
@@ -219,7 +225,8 @@ static struct hold *add_hold(struct placement *placement, const struct trial *tr
 	return hold;
 }
 
-static bool claim_node(struct placement *placement, const struct trial *trial, const struct spur_node *node)
+static bool claim_node(struct placement *placement, const struct trial *trial,
+		       const struct spur_node *node)
 {
 	struct hold *hold = add_hold(placement, trial, node->host);
 	uint64_t used[host_amount_count(node->host)];
@@ -243,7 +250,8 @@ static bool claim(struct placement *placement, struct spur_offer *offer)
 		if (!claim_node(placement, trial, &offer->nodes[i]))
 			return false;
 	return trial->demand->licenses.all.count == 0 ||
-	       licenses_claim(trial, add_hold(placement, trial, trial->cluster->license_pool)->amounts);
+	       licenses_claim(trial,
+			      add_hold(placement, trial, trial->cluster->license_pool)->amounts);
 }
 
 static bool try_among(struct placement *placement, const struct trial *trial, const struct job *job,
@@ -257,7 +265,8 @@ static bool try_among(struct placement *placement, const struct trial *trial, co
 		bitmap_keep(hosts, trial->hosts);
 	if (choice)
 		bitmap_keep(hosts, choice);
-	if ((GIVEN(trial->demand->needs->contiguous) ? find_stretch(&offer) : ask_plugin(&offer, job)) &&
+	if ((GIVEN(trial->demand->needs->contiguous) ? find_stretch(&offer) :
+						       ask_plugin(&offer, job)) &&
 	    claim(placement, &offer))
 		return true;
 	placement_clear(placement);
@@ -281,7 +290,8 @@ time_t window_end(time_t start_time, uint32_t minutes)
 	return start_time + (time_t)MIN(minutes, UNLIMITED_MINUTES) * MINUTE_S;
 }
 
-static bool try_for(struct placement *placement, struct trial trial, const struct job *job, uint32_t minutes)
+static bool try_for(struct placement *placement, struct trial trial, const struct job *job,
+		    uint32_t minutes)
 {
 	AUTO(bitmap) hosts = bitmap_copy(trial.hosts);
 

@@ -93,7 +93,8 @@ static struct lane *lane_for(struct cluster *cluster, struct line *line)
 
 static void rank_line(struct cluster *cluster, struct line *line)
 {
-	line->priority = job_priority(cluster->plugins.priority, heap_first(&line->waiting), cluster->now);
+	line->priority =
+		job_priority(cluster->plugins.priority, heap_first(&line->waiting), cluster->now);
 }
 
 /* Call after its first job has changed. */

@@ -19,12 +19,14 @@ struct pass {
 void scheduler_init(struct cluster *cluster)
 {
 	cluster->scheduler = MUST_NEW(struct scheduler);
+	cluster->scheduler->unclaimed_hosts = bitmap_new(cluster->config->nodes.count);
 	cluster->offered_nodes = MUST_NEW_ARRAY(struct spur_node, cluster->config->nodes.count + 1);
 }
 
 void scheduler_destroy(struct cluster *cluster)
 {
 	vec_release(&cluster->scheduler->verdicts);
+	free(cluster->scheduler->unclaimed_hosts);
 	free(cluster->scheduler);
 	free(cluster->offered_nodes);
 }
@@ -62,7 +64,9 @@ bool scheduler_place_now(struct placement *placement, const struct cluster *clus
 		.cluster = cluster,
 		.demand = line_demand(cluster, line_of(job)),
 		.hosts = hosts,
-		.window = { .now = cluster->now, .start_time = cluster->now, .with_plans = with_plans },
+		.window = { .now = cluster->now,
+			    .start_time = cluster->now,
+			    .with_plans = with_plans },
 	};
 
 	VEC_FOREACH (venue, &trial.demand->venues) {
@@ -75,7 +79,8 @@ bool scheduler_place_now(struct placement *placement, const struct cluster *clus
 
 static bool licenses_are_short(const struct cluster *cluster, const struct demand *demand)
 {
-	struct trial trial = { cluster, demand, .window = { cluster->now, cluster->now, cluster->now + 1 } };
+	struct trial trial = { cluster, demand,
+			       .window = { cluster->now, cluster->now, cluster->now + 1 } };
 	uint64_t amounts[host_amount_count(cluster->license_pool)];
 
 	return demand->licenses.all.count > 0 && !licenses_claim(&trial, amounts);
@@ -116,11 +121,13 @@ static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job
 	if (!line->lane)
 		return;
 	/* Without backfill, keeping nodes for a job that waits for licenses would idle them. */
-	if ((!short_of_licenses || cluster->config->scheduler.backfill) && keep_place(pass, line->lane, demand))
+	if ((!short_of_licenses || cluster->config->scheduler.backfill) &&
+	    keep_place(pass, line->lane, demand))
 		verdict.reason = WAIT_RESOURCES;
 	if (short_of_licenses)
 		verdict.reason = WAIT_LICENSES;
-	pass->licenses_are_awaited |= demand->licenses.all.count > 0 && cluster->config->scheduler.backfill;
+	pass->licenses_are_awaited |= demand->licenses.all.count > 0 &&
+				      cluster->config->scheduler.backfill;
 	VEC_MUST_ADD(&cluster->scheduler->verdicts, verdict);
 	queue_skip_line(cluster, line);
 	pass->skipped++;
@@ -130,7 +137,8 @@ static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job 
 {
 	SCOPED(placement) placement = { 0 };
 
-	if (pass->licenses_are_awaited && line_demand(cluster, line_of(job))->licenses.all.count > 0)
+	if (pass->licenses_are_awaited &&
+	    line_demand(cluster, line_of(job))->licenses.all.count > 0)
 		return false;
 	return scheduler_place_now(&placement, cluster, job, pass->open, false) &&
 	       job_start(cluster, job, &placement);
@@ -145,19 +153,20 @@ void scheduler_run(struct cluster *cluster)
 	if (scheduler->review != REVIEW_NONE)
 		queue_review(cluster, TAKE(scheduler->review) == REVIEW_PARKED);
 
-	AUTO(bitmap) open = scheduler_open_hosts(cluster);
-	struct pass pass = { .open = open };
+	struct pass pass = { .open = scheduler_open_hosts(cluster) };
 	struct job *job;
 
 	scheduler->verdicts.count = 0;
 	while (pass.started < MOST_STARTS_IN_A_PASS &&
-	       pass.skipped < MAX(1, cluster->config->scheduler.queue_depth) && (job = queue_first(cluster))) {
+	       pass.skipped < MAX(1, cluster->config->scheduler.queue_depth) &&
+	       (job = queue_first(cluster))) {
 		if (try_to_start(cluster, &pass, job))
 			pass.started++;
 		else
 			leave_waiting(cluster, &pass, job);
 	}
 	queue_rewind(cluster);
+	free(EXCHANGE(scheduler->unclaimed_hosts, pass.open));
 	scheduler->due = pass.started == MOST_STARTS_IN_A_PASS;
 	scheduler->last_pass_time = cluster->now;
 	cluster->statistics.schedule_cycle_counter++;

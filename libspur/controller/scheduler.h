@@ -19,6 +19,7 @@ struct scheduler {
 	enum review review;
 	time_t last_pass_time;
 	VEC(struct verdict) verdicts;
+	struct bitmap *unclaimed_hosts; /* open ones for which no job waited in the latest pass */
 };
 
 void scheduler_init(struct cluster *cluster);

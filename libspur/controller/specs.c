@@ -173,8 +173,8 @@ void specs_save(struct cluster *cluster, const struct job *job)
 	struct batch *batch = &cluster->effects.batch;
 
 	if (!EXCHANGE(line_of(job)->spec.stored, true))
-		batch_put_record(batch, key_of_digest(TABLE_NEEDS, &job->needs_id), &job_needs_record,
-				 job->needs);
+		batch_put_record(batch, key_of_digest(TABLE_NEEDS, &job->needs_id),
+				 &job_needs_record, job->needs);
 	if (!EXCHANGE(shared_of(job->details)->spec.stored, true))
 		batch_put_record(batch, key_of_digest(TABLE_DETAILS, &job->details_id),
 				 &job_details_record, job->details);

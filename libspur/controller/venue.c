@@ -46,7 +46,8 @@ static int per_gpu(const char *text, uint64_t *count, struct error *err)
 static bool wants_gpus(const struct demand *demand)
 {
 	return demand->tasks_per_gpu || tres_list_count(&demand->per_node, "gpu") ||
-	       tres_list_count(&demand->per_task, "gpu") || tres_list_count(&demand->per_job, "gpu");
+	       tres_list_count(&demand->per_task, "gpu") ||
+	       tres_list_count(&demand->per_job, "gpu");
 }
 
 static int compile_cpus(struct venue *venue, const struct cluster *cluster,
@@ -58,7 +59,8 @@ static int compile_cpus(struct venue *venue, const struct cluster *cluster,
 	if (per_gpu(needs->cpus_per_tres, &for_gpu, err) < 0)
 		return -1;
 	if (!for_gpu && !GIVEN(needs->cpus_per_task))
-		for_gpu = GIVEN_OR(venue->part->partition.def_cpu_per_gpu, cluster->config->def_cpu_per_gpu);
+		for_gpu = GIVEN_OR(venue->part->partition.def_cpu_per_gpu,
+				   cluster->config->def_cpu_per_gpu);
 	venue->cpus_per_gpu = MIN(for_gpu, NO_VAL16);
 	venue->cpus_per_task = GIVEN_OR(needs->cpus_per_task, 1);
 	venue->cpus_per_node = GIVEN_OR(needs->pn_min_cpus, 1);
@@ -69,20 +71,24 @@ static int compile_memory(struct venue *venue, const struct cluster *cluster,
 			  const struct demand *demand, struct error *err)
 {
 	const struct job_needs *needs = demand->needs;
-	bool by_default = needs->bitflags & NEEDS_DEFAULT_MEMORY || needs->pn_min_memory == NO_VAL64;
-	uint64_t memory = by_default ? part_default_memory(cluster, venue->part) : needs->pn_min_memory;
+	bool by_default = needs->bitflags & NEEDS_DEFAULT_MEMORY ||
+			  needs->pn_min_memory == NO_VAL64;
+	uint64_t memory = by_default ? part_default_memory(cluster, venue->part) :
+				       needs->pn_min_memory;
 	uint64_t for_gpu;
 
 	if (per_gpu(needs->mem_per_tres, &for_gpu, err) < 0)
 		return -1;
 	if (!for_gpu)
-		for_gpu = GIVEN_OR(venue->part->partition.def_mem_per_gpu, cluster->config->def_mem_per_gpu);
+		for_gpu = GIVEN_OR(venue->part->partition.def_mem_per_gpu,
+				   cluster->config->def_mem_per_gpu);
 	if (by_default && for_gpu && wants_gpus(demand)) {
 		venue->memory_basis = MEMORY_PER_GPU;
 		venue->memory_mb = for_gpu;
 	} else {
 		venue->memory_mb = memory & ~MEM_PER_CPU;
-		venue->memory_basis = venue->memory_mb && (memory & MEM_PER_CPU) ? MEMORY_PER_CPU : MEMORY_PER_NODE;
+		venue->memory_basis = venue->memory_mb && (memory & MEM_PER_CPU) ? MEMORY_PER_CPU :
+										   MEMORY_PER_NODE;
 	}
 	/* More than any node has, and little enough to multiply by a count of CPUs. */
 	venue->memory_mb = MIN(venue->memory_mb, UINT64_C(1) << 44);
@@ -127,7 +133,8 @@ static void compile_sharing(struct venue *venue, const struct cluster *cluster,
 
 	venue->jobs_per_cpu = !alone && (forced || needs->shared == JOB_SHARED_OK) ? most_jobs : 1;
 	venue->whole_nodes = alone || select->whole_nodes || needs->shared == JOB_SHARED_NONE;
-	venue->sole_user = needs->shared == JOB_SHARED_USER || (partition->flags & PART_FLAG_EXCLUSIVE_USER);
+	venue->sole_user = needs->shared == JOB_SHARED_USER ||
+			   (partition->flags & PART_FLAG_EXCLUSIVE_USER);
 }
 
 static void check_partition(struct venue *venue, const struct demand *demand)
@@ -144,7 +151,8 @@ static void check_partition(struct venue *venue, const struct demand *demand)
 int venue_compile(struct venue *venue, const struct cluster *cluster, const struct demand *demand,
 		  bool one_of_several, struct error *err)
 {
-	if (compile_cpus(venue, cluster, demand, err) < 0 || compile_memory(venue, cluster, demand, err) < 0)
+	if (compile_cpus(venue, cluster, demand, err) < 0 ||
+	    compile_memory(venue, cluster, demand, err) < 0)
 		return -1;
 	limit_memory(venue, cluster);
 	compile_time(venue, demand->needs, one_of_several);

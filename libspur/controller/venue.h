@@ -6,7 +6,8 @@
 uint32_t part_default_time(const struct part *part);
 uint64_t part_default_memory(const struct cluster *cluster, const struct part *part);
 
-/* Fills a venue that has its `part` and `max_nodes`. `one_of_several` is of the job's partitions. */
+/* Fills a venue that has its `part` and `max_nodes`. `one_of_several` is of the job's partitions.
+ */
 int venue_compile(struct venue *venue, const struct cluster *cluster, const struct demand *demand,
 		  bool one_of_several, struct error *err);
 

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "model/tres.h"
 
+enum { MOST_NAMED_TASKS = 2 * INDEX_MAX };
+
 #define RECORD struct job_filter
 static const struct field job_filter_fields[] = {
 	LIST(1, jobs, job_selector),
@@ -23,6 +25,26 @@ static const struct field job_filter_fields[] = {
 };
 #undef RECORD
 DEFINE_RECORD(job_filter);
+
+int job_filter_prepare(const struct job_filter *filter, struct hostlist **nodes, struct error *err)
+{
+	uint64_t tasks = 0;
+
+	VEC_FOREACH (selector, &filter->jobs) {
+		if (!indexes_are_valid(&selector->tasks))
+			return error_code(err, ESLURM_INVALID_JOB_ID);
+		tasks += indexes_count(&selector->tasks);
+	}
+	if (tasks > MOST_NAMED_TASKS)
+		return error_set(err, ESLURM_INVALID_JOB_ID, "a request may name %d tasks at most",
+				 MOST_NAMED_TASKS);
+	if (!filter->nodes)
+		return 0;
+	if (!(*nodes = hostlist_parse(filter->nodes, err)))
+		return error_recode(err, ESLURM_INVALID_NODE_NAME);
+	hostlist_sort(*nodes);
+	return 0;
+}
 
 static bool state_matches(const struct numbers *states, uint32_t state)
 {

@@ -14,9 +14,12 @@ struct job_filter {
 };
 DECLARE_RECORD(job_filter);
 
+/* Checks a filter that came from a socket. *nodes, which the caller owns, is for the next call. */
+int job_filter_prepare(const struct job_filter *filter, struct hostlist **nodes, struct error *err);
+
 /*
  * Tests everything but `jobs`, which the caller looks up. The job's needs and details must be
- * joined. `nodes` is the filter's host list, parsed and sorted, or NULL if it has none.
+ * joined.
  */
 bool job_filter_matches(const struct job_filter *filter, const struct hostlist *nodes,
 			const struct job *job);

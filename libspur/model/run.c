@@ -29,7 +29,8 @@ static const struct field run_fields[] = {
 	LIST(4, shares, share),	    FIELD(5, time_limit),  FIELD(6, priority),
 	OPTIONAL(7, pn_min_memory), FIELD(8, start_time),  FIELD(9, suspend_time),
 	FIELD(10, earlier_s),	    FIELD(11, stop_time),  FIELD(12, status),
-	FIELD(13, derived_status),  FIELD(14, warnings),
+	FIELD(13, derived_status),  FIELD(14, warnings),   FIELD(15, shares_cpus),
+	FIELD(16, sole_user),
 };
 #undef RECORD
 DEFINE_RECORD(run);

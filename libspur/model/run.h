@@ -40,6 +40,8 @@ struct run {
 	time_t stop_time;	 /* when it ended, or was told to */
 	uint32_t status;	 /* the script's, as wait(2) gives it */
 	uint32_t derived_status; /* the worst of its steps' */
+	bool shares_cpus;	 /* other jobs may be given the same ones */
+	bool sole_user;		 /* no other user's job may be on its nodes */
 	uint8_t warnings;	 /* the enum run_warning bits that have been sent */
 };
 DECLARE_RECORD(run);

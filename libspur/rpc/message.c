@@ -43,6 +43,14 @@ void frame_put(struct buffer *out, uint16_t id, uint8_t flags, const struct reco
 	memcpy(out->data + start, &header, sizeof(header));
 }
 
+void frame_put_encoded(struct buffer *out, uint16_t id, uint8_t flags, struct span body)
+{
+	struct header header = { PROTOCOL_VERSION, flags, htons(id), htonl(body.size) };
+
+	buffer_append(out, &header, sizeof(header));
+	buffer_append(out, body.data, body.size);
+}
+
 void frame_put_refusal(struct buffer *out, uint16_t id, const struct error *refusal)
 {
 	struct refusal record = { refusal->code, (char *)refusal->text, refusal->in_slurm };

@@ -46,6 +46,7 @@ struct frame {
 /* Appends a frame. `type` and `record` are NULL for an empty one. */
 void frame_put(struct buffer *out, uint16_t id, uint8_t flags, const struct record_type *type,
 	       const void *record);
+void frame_put_encoded(struct buffer *out, uint16_t id, uint8_t flags, struct span body);
 void frame_put_refusal(struct buffer *out, uint16_t id, const struct error *refusal);
 
 /*

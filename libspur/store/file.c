@@ -20,7 +20,23 @@ enum { FIRST_MAP_SIZE = 64 << 20 };
 
 int store_file_check(int code, const char *doing, struct error *err)
 {
-	return code ? error_set(err, code > 0 ? code : EIO, "cannot %s: %s", doing, mdb_strerror(code)) : 0;
+	return code ? error_set(err, code > 0 ? code : EIO, "cannot %s: %s", doing,
+				mdb_strerror(code)) :
+		      0;
+}
+
+/* Until this is done once, LMDB has no function with which to compare the table's keys. */
+static int open_main_table(MDB_env *env)
+{
+	MDB_txn *txn;
+	MDB_dbi table;
+	int code = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn);
+
+	if (code)
+		return code;
+	code = mdb_dbi_open(txn, NULL, 0, &table);
+	mdb_txn_abort(txn);
+	return code;
 }
 
 int store_file_map(MDB_env **env, const char *path, unsigned flags)
@@ -35,7 +51,7 @@ int store_file_map(MDB_env **env, const char *path, unsigned flags)
 		code = mdb_env_get_fd(*env, &fd);
 	if (!code && fcntl(fd, F_SETFD, FD_CLOEXEC) < 0)
 		code = errno;
-	return code;
+	return code ? code : open_main_table(*env);
 }
 
 static uint32_t checksum_of(struct span key, struct span value)
@@ -89,7 +105,9 @@ int store_file_create(const char *path, struct error *err)
 
 static int damaged(struct error *err, const char *how)
 {
-	return error_set(err, EIO, "it is damaged (%s). Restore a copy, or move it away to start with no jobs", how);
+	return error_set(
+		err, EIO,
+		"it is damaged (%s). Restore a copy, or move it away to start with no jobs", how);
 }
 
 static int verify_format(MDB_txn *txn, struct error *err)
@@ -99,14 +117,16 @@ static int verify_format(MDB_txn *txn, struct error *err)
 	char text[16] = "";
 	uint64_t format;
 
-	if (mdb_get(txn, MAIN_TABLE, &name, &value) == 0 && value.mv_size - CHECKSUM_SIZE < sizeof(text))
+	if (mdb_get(txn, MAIN_TABLE, &name, &value) == 0 &&
+	    value.mv_size - CHECKSUM_SIZE < sizeof(text))
 		memcpy(text, value.mv_data, value.mv_size - CHECKSUM_SIZE);
 	if (!text_to_number(text, UINT32_MAX, &format))
 		return damaged(err, "it has no format version");
 	if (format > STORE_FORMAT)
-		return error_set(err, SLURM_PROTOCOL_VERSION_ERROR,
-				 "it has format %s, from a newer release of Spur, and this one reads format %d. Run the newer release",
-				 text, STORE_FORMAT);
+		return error_set(
+			err, SLURM_PROTOCOL_VERSION_ERROR,
+			"it has format %s, from a newer release of Spur, and this one reads format %d. Run the newer release",
+			text, STORE_FORMAT);
 	return 0;
 }
 
@@ -132,7 +152,8 @@ static int verify_table(MDB_txn *txn, MDB_dbi table, struct error *err)
 	if (!code)
 		code = mdb_cursor_open(txn, table, &cursor);
 	while (!code && !(code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT)))
-		if (++rows > expected.ms_entries || (table == MAIN_TABLE && !row_is_intact(key, value)))
+		if (++rows > expected.ms_entries ||
+		    (table == MAIN_TABLE && !row_is_intact(key, value)))
 			return damaged(err, "a row fails its checksum");
 	if (code != MDB_NOTFOUND)
 		return damaged(err, mdb_strerror(code));

@@ -34,9 +34,10 @@ static int claim_folder(struct store *store, const char *folder, struct error *e
 	if (file_make_folders(folder, 0700) < 0 || statfs(folder, &disk) < 0)
 		return error_errno(err, "cannot make the state folder %s", folder);
 	if (disk.f_type == NFS_SUPER_MAGIC)
-		return error_set(err, ENOTSUP,
-				 "%s is on NFS, where the store is not safe: put StateSaveLocation on a local disk",
-				 folder);
+		return error_set(
+			err, ENOTSUP,
+			"%s is on NFS, where the store is not safe: put StateSaveLocation on a local disk",
+			folder);
 	store->reserve_fd = open(reserve, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 	if (store->reserve_fd < 0)
 		return error_errno(err, "cannot write in the state folder %s", folder);
@@ -96,12 +97,17 @@ static void give_up_reserve(struct store *store)
 
 int store_check_room(struct store *store, struct error *err)
 {
-	int code = store->has_reserve ? 0 : posix_fallocate(store->reserve_fd, 0, RESERVE_SIZE);
+	if (store->has_reserve)
+		return 0;
 
-	if (code) {
+	/* Twice over, or it would only take back what it had just given up. */
+	int code = posix_fallocate(store->reserve_fd, 0, 2 * RESERVE_SIZE);
+
+	if (code || (ftruncate(store->reserve_fd, RESERVE_SIZE) < 0 && (code = errno))) {
 		give_up_reserve(store);
 		return error_set(err, ESLURM_WRITING_TO_FILE,
-				 "the controller's state disk has no room: %s", slurm_strerror(code));
+				 "the controller's state disk has no room: %s",
+				 slurm_strerror(code));
 	}
 	store->has_reserve = true;
 	return 0;
@@ -201,7 +207,9 @@ int snapshot_get_record(struct snapshot *snapshot, struct store_key key,
 {
 	struct span value;
 
-	return snapshot_get(snapshot, key, &value, err) < 0 ? -1 : record_decode(type, record, value, err);
+	return snapshot_get(snapshot, key, &value, err) < 0 ?
+		       -1 :
+		       record_decode(type, record, value, err);
 }
 
 int snapshot_scan(struct snapshot *snapshot, struct store_key from, snapshot_visitor *visit,
@@ -221,5 +229,6 @@ int snapshot_scan(struct snapshot *snapshot, struct store_key from, snapshot_vis
 				content_of(value), err);
 	}
 	mdb_cursor_close(cursor);
-	return code && code != MDB_NOTFOUND ? store_file_check(code, "read the store", err) : verdict;
+	return code && code != MDB_NOTFOUND ? store_file_check(code, "read the store", err) :
+					      verdict;
 }

@@ -18,5 +18,8 @@ static uint32_t basic_priority(void *state, const spur_job_t *job, time_t now)
 static const struct spur_priority_ops ops = { .size = sizeof(ops), .job_priority = basic_priority };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {
-	.abi = SPUR_PLUGIN_ABI, .kind = "priority", .name = "basic", .ops = &ops,
+	.abi = SPUR_PLUGIN_ABI,
+	.kind = "priority",
+	.name = "basic",
+	.ops = &ops,
 };

@@ -37,7 +37,8 @@ static int compare_ranks(const void *a, const void *b, void *context)
 {
 	const struct ranking *ranking = context;
 	size_t first = *(const size_t *)a, second = *(const size_t *)b;
-	int order = ranking->order(spur_offer_node(ranking->offer, first), spur_offer_node(ranking->offer, second));
+	int order = ranking->order(spur_offer_node(ranking->offer, first),
+				   spur_offer_node(ranking->offer, second));
 
 	return order ? order : smaller_first(first, second);
 }
@@ -55,7 +56,8 @@ bool take_in_order(spur_offer_t *offer, node_order *order)
 	if (ranks) {
 		for (size_t i = 0; i < count; i++)
 			ranks[i] = i;
-		qsort_r(ranks, count, sizeof(*ranks), compare_ranks, &(struct ranking){ offer, order });
+		qsort_r(ranks, count, sizeof(*ranks), compare_ranks,
+			&(struct ranking){ offer, order });
 		for (size_t i = 0; i < count && !spur_offer_is_full(offer); i++)
 			spur_offer_take(offer, spur_offer_node(offer, ranks[i]));
 	}

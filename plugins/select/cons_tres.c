@@ -35,5 +35,8 @@ static void choose(void *state, const spur_job_t *job, spur_offer_t *offer)
 static const struct spur_select_ops ops = { .size = sizeof(ops), .choose = choose };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {
-	.abi = SPUR_PLUGIN_ABI, .kind = "select", .name = "cons_tres", .ops = &ops,
+	.abi = SPUR_PLUGIN_ABI,
+	.kind = "select",
+	.name = "cons_tres",
+	.ops = &ops,
 };

@@ -9,8 +9,13 @@ static void choose(void *state, const spur_job_t *job, spur_offer_t *offer)
 		take_in_order(offer, roomiest_first);
 }
 
-static const struct spur_select_ops ops = { .size = sizeof(ops), .choose = choose, .whole_nodes = true };
+static const struct spur_select_ops ops = { .size = sizeof(ops),
+					    .choose = choose,
+					    .whole_nodes = true };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {
-	.abi = SPUR_PLUGIN_ABI, .kind = "select", .name = "linear", .ops = &ops,
+	.abi = SPUR_PLUGIN_ABI,
+	.kind = "select",
+	.name = "linear",
+	.ops = &ops,
 };

@@ -1,0 +1,25 @@
+/* The handlers that routes.c lists, by the file that has them. */
+#pragma once
+#include "controller/requests/request.h"
+
+/* submit.c, actions.c, top.c */
+request_handler handle_submit, handle_await_job, handle_act_on_jobs, handle_top_jobs;
+
+/* node_listing.c, node_update.c */
+request_handler handle_list_nodes, handle_list_licenses, handle_update_node;
+
+/* partitions.c */
+request_handler handle_list_partitions, handle_create_partition, handle_update_partition,
+	handle_delete_partition;
+int partition_look_up(void *body, struct error *err);
+
+/* reservations.c */
+request_handler handle_list_reservations, handle_create_reservation, handle_update_reservation,
+	handle_delete_reservation;
+int reservation_look_up(void *body, struct error *err);
+
+/* status.c */
+request_handler handle_ping, handle_statistics, handle_reset_statistics, handle_list_settings;
+/* Counts a request that has been handled, for handle_statistics. */
+void statistics_count_call(struct statistics *statistics, const struct message *message,
+			   uid_t user_id, uint64_t time_us);

@@ -1,0 +1,82 @@
+#include <ctype.h>
+
+#include "base/text.h"
+#include "controller/requests/handlers.h"
+#include "rpc/job_messages.h"
+
+#define ROUTE(name, ...)                                                                           \
+	{                                                                                          \
+		&msg_##name, handle_##name, __VA_ARGS__                                            \
+	}
+
+static const struct route routes[] = {
+	ROUTE(act_on_jobs, ROLE_USER),
+	ROUTE(top_jobs, ROLE_USER),
+	ROUTE(await_job, .only_reads = true),
+
+	ROUTE(list_nodes, .only_reads = true),
+	ROUTE(list_licenses, .only_reads = true),
+	ROUTE(update_node, ROLE_ADMINISTRATOR),
+
+	ROUTE(list_partitions, .only_reads = true),
+	ROUTE(create_partition, ROLE_ADMINISTRATOR, .look_up = partition_look_up),
+	ROUTE(update_partition, ROLE_ADMINISTRATOR, .look_up = partition_look_up),
+	ROUTE(delete_partition, ROLE_ADMINISTRATOR),
+
+	ROUTE(list_reservations, .only_reads = true),
+	ROUTE(create_reservation, ROLE_OPERATOR, .look_up = reservation_look_up),
+	ROUTE(update_reservation, ROLE_OPERATOR, .look_up = reservation_look_up),
+	ROUTE(delete_reservation, ROLE_USER),
+
+	ROUTE(ping, .only_reads = true),
+	ROUTE(list_settings, .only_reads = true),
+	ROUTE(statistics, .only_reads = true),
+	ROUTE(reset_statistics, ROLE_OPERATOR),
+};
+
+const struct route *route_find(uint16_t message_id)
+{
+	ARRAY_FOREACH (route, routes)
+		if (route->message->id == message_id)
+			return route;
+	return NULL;
+}
+
+enum role role_of(const struct cluster *cluster, uid_t user_id)
+{
+	return user_id == 0 || user_id == cluster->config->slurm_user ? ROLE_ADMINISTRATOR :
+									ROLE_USER;
+}
+
+int role_check(enum role role, enum role least, struct error *err)
+{
+	if (role >= least)
+		return 0;
+	return error_set(err, ESLURM_USER_ID_MISSING, "only an %s may do that",
+			 least == ROLE_OPERATOR ? "operator" : "administrator");
+}
+
+int request_check_changed(const struct cluster *cluster, time_t since, struct error *err)
+{
+	return since > cluster->changed_time ? error_code(err, SLURM_NO_CHANGE_IN_DATA) : 0;
+}
+
+int inventory_open(const struct cluster *cluster, struct request *request, struct error *err)
+{
+	((struct inventory *)request->reply)->last_update = cluster->now;
+	return request_check_changed(cluster, ((const struct query *)request->body)->changed_since,
+				     err);
+}
+
+int request_check_name(const char *name, int code, struct error *err)
+{
+	bool is_fit = !text_is_empty(name) && strlen(name) <= STORE_LONGEST_NAME;
+
+	for (const char *next = name; is_fit && *next; next++)
+		is_fit = !isascii(*next) || (isgraph(*next) && *next != ',');
+	if (is_fit)
+		return 0;
+	return error_set(err, code,
+			 "a name has 1 to %d bytes, and no comma, space or control character",
+			 STORE_LONGEST_NAME);
+}

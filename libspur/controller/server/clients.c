@@ -1,0 +1,228 @@
+#include "base/log.h"
+#include "base/times.h"
+#include "controller/agents.h"
+#include "controller/requests/handlers.h"
+#include "controller/server/server.h"
+#include "controller/waits.h"
+
+/* A request on its way to a handler. One of `route` and `control` is set. */
+struct errand {
+	uv_work_t work;
+	struct server *server;
+	uint64_t session;
+	const struct message *message;
+	const struct route *route;
+	const struct control_route *control;
+	void *body;
+	int status;
+	struct error err;
+};
+
+struct client *client_find(const struct server *server, uint64_t session)
+{
+	return map_get(&server->clients, &session);
+}
+
+void client_set_busy(struct client *client, bool busy)
+{
+	client->server->busy_clients += busy - EXCHANGE(client->is_busy, busy);
+	client->server->last_use_time = client->server->cluster->now;
+}
+
+void clients_tell_agents(struct server *server, const struct message *message)
+{
+	MAP_FOREACH (struct client, client, &server->clients)
+		if (client->node)
+			link_send(client->link, message, NULL);
+}
+
+/* Requests */
+
+static void *new_record(const struct record_type *type)
+{
+	return type ? MUST(record_new(type)) : NULL;
+}
+
+static void errand_free(struct errand *errand)
+{
+	if (errand->body)
+		record_free(errand->message->body, errand->body);
+	free(errand);
+}
+
+static void answer(const struct errand *errand, const void *reply)
+{
+	const struct message *message = errand->message;
+	struct answer *answer =
+		effects_answer(&errand->server->cluster->effects, errand->session, message);
+
+	answer->is_retriable = errand->route && errand->route->only_reads;
+	if (errand->status < 0)
+		frame_put_refusal(&answer->frames, message->id, &errand->err);
+	else
+		frame_put(&answer->frames, message->id, 0, message->reply, reply);
+}
+
+static void handle(struct client *client, struct errand *errand)
+{
+	struct cluster *cluster = client->server->cluster;
+	const struct identity *caller = link_peer(client->link);
+	struct request request = { caller, role_of(cluster, caller->uid), client->session,
+				   errand->body, new_record(errand->message->reply) };
+	uint64_t start_us = clock_monotonic_us();
+
+	if (errand->status == 0)
+		errand->status = errand->control ?
+					 errand->control->handle(client, &request, &errand->err) :
+					 errand->route->handle(cluster, &request, &errand->err);
+	client->awaited_job_id = request.awaited_job_id;
+	if (errand->status != CONTROL_ANSWERED && !request.awaited_job_id)
+		answer(errand, request.reply);
+	statistics_count_call(&cluster->statistics, errand->message, caller->uid,
+			      clock_monotonic_us() - start_us);
+	if (request.reply)
+		record_free(errand->message->reply, request.reply);
+}
+
+static void look_up(uv_work_t *work)
+{
+	struct errand *errand = work->data;
+
+	errand->status = errand->route->look_up(errand->body, &errand->err);
+}
+
+static void on_looked_up(uv_work_t *work, int status)
+{
+	struct errand *errand = work->data;
+	struct client *client = client_find(errand->server, errand->session);
+
+	errand->server->cluster->now = time(NULL);
+	if (client)
+		handle(client, errand);
+	errand_free(errand);
+}
+
+static void refuse_unknown(struct client *client, uint16_t id)
+{
+	struct buffer frames = { 0 };
+	struct error err;
+
+	error_set(&err, ESLURM_NOT_SUPPORTED, "the controller does not know request %u", id);
+	frame_put_refusal(&frames, id, &err);
+	link_write(client->link, &frames);
+}
+
+static void take_request(struct client *client, const struct frame *frame)
+{
+	struct server *server = client->server;
+	const struct control_route *control = control_find(frame->id);
+	const struct route *route = control ? NULL : route_find(frame->id);
+
+	if (!control && !route) {
+		refuse_unknown(client, frame->id);
+		return;
+	}
+
+	struct errand *errand = MUST_NEW(struct errand);
+	enum role role = role_of(server->cluster, link_peer(client->link)->uid);
+
+	*errand = (struct errand){ { .data = errand },
+				   server,
+				   client->session,
+				   control ? control->message : route->message,
+				   route,
+				   control };
+	errand->body = new_record(errand->message->body);
+	if (role_check(role, control ? control->role : route->role, &errand->err) < 0 ||
+	    frame_decode(frame, errand->message->body, errand->body, &errand->err) < 0)
+		errand->status = -1;
+	client_set_busy(client, true);
+	if (errand->status == 0 && route && route->look_up) {
+		uv_queue_work(&server->loop, &errand->work, look_up, on_looked_up);
+		return;
+	}
+	handle(client, errand);
+	errand_free(errand);
+}
+
+/* Agents */
+
+/* NULL unless the client is the present agent of its node. */
+static struct host *host_of(const struct client *client)
+{
+	struct host *host = host_find(client->server->cluster, client->node);
+
+	return host && host->session == client->session ? host : NULL;
+}
+
+static void take_report(struct client *client, const struct frame *frame)
+{
+	const struct report_route *route = report_route_find(frame->id);
+	struct host *host = host_of(client);
+	struct error err;
+
+	if (!host || !route)
+		return;
+
+	void *body = MUST(record_new(route->message->body));
+
+	if (frame_decode(frame, route->message->body, body, &err) == 0) {
+		route->hear(client->server->cluster, host, body);
+	} else {
+		log_error("node %s sent a bad report: %s", client->node, err.text);
+		link_close(client->link);
+	}
+	record_free(route->message->body, body);
+}
+
+/* Connections */
+
+static void on_frame(void *owner, const struct frame *frame)
+{
+	struct client *client = owner;
+
+	client->server->cluster->now = time(NULL);
+	if (client->node)
+		take_report(client, frame);
+	else if (client->is_busy || link_backlog(client->link) > 0)
+		link_close(client->link); /* It asks without reading, so answers would pile up. */
+	else
+		take_request(client, frame);
+}
+
+static void on_drained(void *owner)
+{
+	stream_resume(((struct client *)owner)->stream);
+}
+
+static void on_closed(void *owner)
+{
+	struct client *client = owner;
+	struct cluster *cluster = client->server->cluster;
+
+	cluster->now = time(NULL);
+	if (host_of(client))
+		agent_depart(cluster, host_of(client));
+	waits_cancel(cluster, client->awaited_job_id, client->session);
+	stream_abandon(client->stream);
+	client->server->busy_clients -= client->is_busy;
+	map_remove(&client->server->clients, client);
+	buffer_clear(&client->outbox);
+	free(client->node);
+	free(client);
+}
+
+void clients_accept(void *owner, int fd)
+{
+	static const struct link_events events = { on_frame, on_drained, on_closed };
+	struct server *server = owner;
+	AUTO_FREE struct client *client = MUST_NEW(struct client);
+	struct error err;
+
+	*client = (struct client){ ++server->last_session, server,
+				   link_open(&server->loop, fd, &events, client, &err) };
+	if (client->link)
+		must_succeed(map_add(&server->clients, TAKE(client)));
+	else
+		log_error("cannot take a connection: %s", err.text);
+}

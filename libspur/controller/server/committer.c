@@ -1,0 +1,76 @@
+#include "controller/server/committer.h"
+
+struct committer {
+	uv_async_t finished;
+	uv_thread_t thread;
+	uv_sem_t work, result; /* each hands the members below to the other side */
+	struct store *store;
+	void (*done)(void *owner, const struct error *failure);
+	void *owner;
+
+	const struct batch *batch; /* NULL while it is idle, which as work means "exit" */
+	int status;
+	struct error err;
+};
+
+static void commit_batches(void *argument)
+{
+	struct committer *committer = argument;
+
+	for (uv_sem_wait(&committer->work); committer->batch; uv_sem_wait(&committer->work)) {
+		committer->status =
+			store_commit(committer->store, committer->batch, &committer->err);
+		uv_sem_post(&committer->result);
+		uv_async_send(&committer->finished);
+	}
+}
+
+static void on_finished(uv_async_t *handle)
+{
+	struct committer *committer = handle->data;
+
+	if (uv_sem_trywait(&committer->result) < 0)
+		return;
+	committer->batch = NULL;
+	committer->done(committer->owner, committer->status < 0 ? &committer->err : NULL);
+}
+
+struct committer *committer_open(uv_loop_t *loop, struct store *store,
+				 void (*done)(void *owner, const struct error *failure),
+				 void *owner)
+{
+	struct committer *committer = MUST_NEW(struct committer);
+
+	*committer = (struct committer){ .store = store, .done = done, .owner = owner };
+	must_succeed(uv_async_init(loop, &committer->finished, on_finished));
+	committer->finished.data = committer;
+	must_succeed(uv_sem_init(&committer->work, 0));
+	must_succeed(uv_sem_init(&committer->result, 0));
+	must_succeed(uv_thread_create(&committer->thread, commit_batches, committer));
+	return committer;
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+	free(handle->data);
+}
+
+void committer_close(struct committer *committer)
+{
+	uv_sem_post(&committer->work);
+	uv_thread_join(&committer->thread);
+	uv_sem_destroy(&committer->work);
+	uv_sem_destroy(&committer->result);
+	uv_close((uv_handle_t *)&committer->finished, on_closed);
+}
+
+bool committer_is_idle(const struct committer *committer)
+{
+	return !committer->batch;
+}
+
+void committer_submit(struct committer *committer, const struct batch *batch)
+{
+	committer->batch = batch;
+	uv_sem_post(&committer->work);
+}

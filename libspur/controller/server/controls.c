@@ -1,0 +1,102 @@
+#include "base/log.h"
+#include "base/text.h"
+#include "controller/agents.h"
+#include "controller/requests/handlers.h"
+#include "controller/server/server.h"
+#include "rpc/job_messages.h"
+
+static int control_hello(struct client *client, struct request *request, struct error *err)
+{
+	struct cluster *cluster = client->server->cluster;
+	const struct config *config = cluster->config;
+	const struct hello *hello = request->body;
+	struct host *host = hello->node ? host_find(cluster, hello->node->name) : NULL;
+	uid_t caller = request->caller->uid;
+
+	if (caller != 0 && caller != config->slurm_user && caller != config->slurmd_user) {
+		log_error("user %u posed as a node", caller);
+		return error_set(err, ESLURM_USER_ID_MISSING,
+				 "only root or SlurmdUser may serve a node");
+	}
+	if (!host)
+		return error_set(
+			err, ESLURM_INVALID_NODE_NAME,
+			"it is not in the controller's configuration: run scontrol reconfigure");
+
+	struct client *earlier = client_find(client->server, host->session);
+
+	if (earlier)
+		link_close(earlier->link);
+	client->node = must_strdup(host->node.name);
+	agent_arrive(cluster, host, client->session, hello);
+	return 0;
+}
+
+/* Only a submission is turned away for want of room: all else must go on, so that jobs can end. */
+static int control_submit(struct client *client, struct request *request, struct error *err)
+{
+	if (store_check_room(client->server->store, err) < 0)
+		return -1;
+	return handle_submit(client->server->cluster, request, err);
+}
+
+static int control_job_script(struct client *client, struct request *request, struct error *err)
+{
+	const struct job *job = job_find(client->server->cluster,
+					 ((const struct job_question *)request->body)->job_id);
+	struct span script;
+
+	if (!job)
+		return error_code(err, ESLURM_INVALID_JOB_ID);
+	if (!request_may_touch(request, job->needs->user_id))
+		return error_code(err, ESLURM_USER_ID_MISSING);
+	if (!job_details_are_batch(job->details))
+		return error_code(err, ESLURM_JOB_SCRIPT_MISSING);
+
+	AUTO(snapshot) snapshot = snapshot_open(client->server->store, err);
+
+	if (!snapshot || snapshot_get(snapshot, key_of_digest(TABLE_BLOBS, &job->details->script),
+				      &script, err) < 0)
+		return -1;
+	buffer_append(&((struct job_script *)request->reply)->text, script.data, script.size);
+	return 0;
+}
+
+static int control_reconfigure(struct client *client, struct request *request, struct error *err)
+{
+	return server_reconfigure(client->server, err);
+}
+
+static int control_shutdown(struct client *client, struct request *request, struct error *err)
+{
+	log_info("user %u asked the controller to stop", request->caller->uid);
+	if (((const struct control *)request->body)->agents_too)
+		clients_tell_agents(client->server, &msg_agent_shutdown);
+	client->server->wants_stop = true;
+	return 0;
+}
+
+static int control_set_log_level(struct client *client, struct request *request, struct error *err)
+{
+	return server_open_log(client->server,
+			       MIN(((const struct control *)request->body)->log_level, UINT8_MAX),
+			       err);
+}
+
+static const struct control_route controls[] = {
+	{ &msg_hello, control_hello },
+	{ &msg_submit, control_submit },
+	{ &msg_list_jobs, stream_jobs },
+	{ &msg_job_script, control_job_script },
+	{ &msg_reconfigure, control_reconfigure, ROLE_ADMINISTRATOR },
+	{ &msg_shutdown, control_shutdown, ROLE_ADMINISTRATOR },
+	{ &msg_set_log_level, control_set_log_level, ROLE_ADMINISTRATOR },
+};
+
+const struct control_route *control_find(uint16_t message_id)
+{
+	ARRAY_FOREACH (control, controls)
+		if (control->message->id == message_id)
+			return control;
+	return NULL;
+}

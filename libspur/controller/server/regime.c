@@ -1,0 +1,51 @@
+#include "controller/server/regime.h"
+
+#include "base/text.h"
+
+struct regime *regime_load(const struct config_source *source, struct error *err)
+{
+	AUTO(regime) regime = regime_retain(MUST_NEW(struct regime));
+	const struct config *config = regime->config = config_load(source, CONFIG_DAEMON, err);
+
+	if (!config ||
+	    !(regime->plugins.select = plugin_load(config->plugin_dir, config->select_type, err)) ||
+	    !(regime->plugins.priority =
+		      plugin_load(config->plugin_dir, config->priority_type, err)))
+		return NULL;
+	return TAKE(regime);
+}
+
+struct regime *regime_retain(struct regime *regime)
+{
+	regime->references++;
+	return regime;
+}
+
+void regime_release(struct regime *regime)
+{
+	if (!regime || --regime->references > 0)
+		return;
+	plugin_unload(regime->plugins.select);
+	plugin_unload(regime->plugins.priority);
+	config_free(regime->config);
+	free(regime);
+}
+
+int regime_check_successor(const struct regime *old, const struct regime *new, struct error *err)
+{
+	const struct config *was = old->config, *is = new->config;
+	const struct {
+		const char *keys;
+		bool are_kept;
+	} fixed[] = {
+		{ "StateSaveLocation", text_equal(was->state_folder, is->state_folder) },
+		{ "ClusterName or SlurmctldPort", text_equal(was->socket_path, is->socket_path) },
+		{ "SlurmUser", was->slurm_user == is->slurm_user },
+	};
+
+	ARRAY_FOREACH (row, fixed)
+		if (!row->are_kept)
+			return error_set(err, ESLURM_NEED_RESTART, "a change of %s needs a restart",
+					 row->keys);
+	return 0;
+}

@@ -1,0 +1,104 @@
+/*
+ * The controller's process: one loop that feeds requests to the cluster and carries out its
+ *effects.
+ *
+ *	server.c	starts, reloads and stops it
+ *	clients.c	reads requests, and hands each to its handler
+ *	controls.c	handles those that need more than the cluster
+ *	streams.c	sends long listings, a page at a time, from other threads
+ *	rounds.c	commits each round of changes, and only then lets its effects out
+ */
+#pragma once
+#include <slurm/spur.h>
+
+#include "controller/requests/request.h"
+#include "controller/server/committer.h"
+#include "controller/server/mailer.h"
+#include "controller/server/regime.h"
+#include "rpc/link.h"
+
+struct client {
+	uint64_t session;
+	struct server *server;
+	struct link *link;
+	bool is_busy;		 /* with a request that has not been answered */
+	uint32_t awaited_job_id; /* see waits.h */
+	struct stream *stream;
+	char *node;	      /* if it is an agent */
+	struct buffer outbox; /* the notices of the round that is going out */
+};
+
+enum { SERVER_SIGNAL_COUNT = 4 };
+
+struct server {
+	const spur_daemon_options_t *options;
+	struct config_source source;
+	char *log_path; /* the option's, made absolute */
+	struct regime *regime;
+	struct store *store;
+	struct cluster *cluster;
+
+	uv_loop_t loop;
+	uv_signal_t signals[SERVER_SIGNAL_COUNT];
+	struct listener *listener;
+	struct map clients;
+	uint64_t last_session;
+	uint32_t busy_clients;
+	time_t last_use_time;
+	struct mailer *mailer;
+
+	/* rounds.c */
+	struct committer *committer;
+	struct effects in_flight;
+	uv_prepare_t before_sleep;
+	uv_timer_t alarm;
+	uint64_t calm_until_ms; /* after a failed commit, nothing is started until then */
+	uint64_t next_backfill_ms, backfill_cycle_us;
+
+	/* What has been asked for, and happens between rounds. */
+	struct regime *next_regime;
+	bool wants_stop;
+};
+
+/* server.c */
+
+/* Builds the cluster anew from the store. Agents and waiting clients must connect again. */
+void server_reload(struct server *server, struct regime *regime);
+/* Reads the configuration, and has it take effect after this round. */
+int server_reconfigure(struct server *server, struct error *err);
+int server_open_log(const struct server *server, int level, struct error *err);
+void server_stop(struct server *server);
+
+/* clients.c */
+
+void clients_accept(void *server, int fd);
+/* NULL if it has gone. */
+struct client *client_find(const struct server *server, uint64_t session);
+void client_set_busy(struct client *client, bool busy);
+/* Sends an empty notice to every agent at once. */
+void clients_tell_agents(struct server *server, const struct message *message);
+
+/* controls.c */
+
+/* Like a route. Its handler may answer by itself, and then returns CONTROL_ANSWERED. */
+struct control_route {
+	const struct message *message;
+	int (*handle)(struct client *client, struct request *request, struct error *err);
+	enum role role;
+};
+
+enum { CONTROL_ANSWERED = 1 };
+
+const struct control_route *control_find(uint16_t message_id);
+
+/* streams.c */
+
+int stream_jobs(struct client *client, struct request *request, struct error *err);
+/* For when the client has room again, and for when it has gone. Both accept NULL. */
+void stream_resume(struct stream *stream);
+void stream_abandon(struct stream *stream);
+
+/* rounds.c */
+
+void rounds_start(struct server *server);
+void rounds_stop(struct server *server);

@@ -1,0 +1,90 @@
+#include "controller/requests/listing.h"
+#include "controller/server/server.h"
+#include "rpc/job_messages.h"
+
+/* The next page is read while the client takes in this much. */
+enum { MOST_BACKLOG = 512 << 10 };
+
+struct stream {
+	uv_work_t work;
+	struct client *client; /* NULL once it has gone */
+	struct store *store;
+	struct regime *regime;
+	struct listing *listing;
+	struct buffer frames;
+	bool is_reading, has_more;
+};
+
+static void stream_free(struct stream *stream)
+{
+	listing_close(stream->listing);
+	regime_release(stream->regime);
+	buffer_clear(&stream->frames);
+	free(stream);
+}
+
+static void read_page(uv_work_t *work)
+{
+	struct stream *stream = work->data;
+
+	stream->has_more = listing_read_page(stream->listing, stream->store, &stream->frames);
+}
+
+static void on_page_read(uv_work_t *work, int status)
+{
+	struct stream *stream = work->data;
+	struct client *client = stream->client;
+
+	stream->is_reading = false;
+	if (!client) {
+		stream_free(stream);
+		return;
+	}
+	link_write(client->link, &stream->frames);
+	if (!stream->has_more) {
+		stream_free(TAKE(client->stream));
+		client_set_busy(client, false);
+	} else if (link_backlog(client->link) < MOST_BACKLOG) {
+		stream_resume(stream);
+	}
+}
+
+void stream_resume(struct stream *stream)
+{
+	if (stream && !EXCHANGE(stream->is_reading, true))
+		uv_queue_work(&stream->client->server->loop, &stream->work, read_page,
+			      on_page_read);
+}
+
+void stream_abandon(struct stream *stream)
+{
+	if (stream && stream->is_reading)
+		stream->client = NULL;
+	else if (stream)
+		stream_free(stream);
+}
+
+int stream_jobs(struct client *client, struct request *request, struct error *err)
+{
+	struct server *server = client->server;
+	AUTO(listing) listing = listing_open(server->cluster, request, err);
+	struct buffer frames = { 0 };
+
+	if (!listing)
+		return -1;
+	if (listing_answer_now(listing, server->cluster, &frames)) {
+		effects_answer(&server->cluster->effects, client->session, &msg_list_jobs)->frames =
+			frames;
+		return CONTROL_ANSWERED;
+	}
+
+	struct stream *stream = client->stream = MUST_NEW(struct stream);
+
+	*stream = (struct stream){ { .data = stream },
+				   client,
+				   server->store,
+				   regime_retain(server->regime),
+				   TAKE(listing) };
+	stream_resume(stream);
+	return CONTROL_ANSWERED;
+}
