@@ -33,12 +33,13 @@ include tools/local.am
 include testsuite/local.am
 include man/local.am
 include docs/local.am
+include etc/local.am
 
 install-data-hook:
-	for alias in $(ALIASES); do \
+	for alias in $(ALIASES) $(COMPLETION_ALIASES); do \
 		link="$(DESTDIR)$${alias%:*}"; \
 		$(MKDIR_P) "$${link%/*}" && ln -sf "$${alias##*:}" "$$link" || exit; \
 	done
 
 uninstall-hook:
-	for alias in $(ALIASES); do rm -f "$(DESTDIR)$${alias%:*}"; done
+	for alias in $(ALIASES) $(COMPLETION_ALIASES); do rm -f "$(DESTDIR)$${alias%:*}"; done

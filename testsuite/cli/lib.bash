@@ -75,6 +75,13 @@ sleeper() { submit -o /dev/null "$@" --wrap 'exec sleep 600'; }
 field() { squeue -h -t all -j "$1" -o "$2"; }
 state() { field "$1" %T | sort -u; }
 await_state() { await prints "$2" state "$1"; }
+# keys ENTITY NAME KEY...: those of the keys that scontrol shows, each up to its first blank.
+keys() { scontrol show "$1" "$2" | pick_keys "${@:3}"; }
+pick_keys() {
+	local words key
+	words=$(tr ' ' '\n')
+	for key; do grep -m1 "^$key=" <<<"$words"; done | paste -sd ' '
+}
 queue_is_empty() { prints '' squeue -h; }
 node_states() { sinfo -h -N -o %T | sort -u; }
 

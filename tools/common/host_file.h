@@ -2,5 +2,5 @@
 #pragma once
 #include "base/hostlist.h"
 
-/* Each line is a host list, up to any "#". The caller owns the result. NULL on failure. */
+/* Its hosts, in order and with their repeats. The caller owns the result. NULL on failure. */
 struct hostlist *host_file_read(const char *path, struct error *err);

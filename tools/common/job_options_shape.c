@@ -2,13 +2,10 @@
 #include <strings.h>
 
 #include "base/cleanup.h"
-#include "base/file.h"
-#include "base/hostlist.h"
 #include "base/text.h"
 #include "common/cli.h"
+#include "common/host_file.h"
 #include "common/job_options_values.h"
-
-enum { MOST_HOST_FILE_BYTES = 16 << 20 };
 
 static int read_node_count(const char *text, uint32_t *count)
 {
@@ -192,47 +189,15 @@ int job_option_distribution(void *settings, const struct option_row *row, const 
 	return parts.count ? 0 : job_option_invalid(row);
 }
 
-/* An item is a host list, and may end in "*N" to repeat it. */
-static int add_hosts(struct hostlist *hosts, char *item, struct error *err)
-{
-	const char *names = strsep(&item, "*");
-	uint64_t repeats = 1;
-
-	if (item && !text_to_number(item, HOSTLIST_MOST_HOSTS, &repeats))
-		return error_set(err, EINVAL, "\"%.40s\" is no count of repeats", item);
-	while (*names && repeats-- > 0) {
-		if (hostlist_append(hosts, names, err) < 0)
-			return -1;
-		if (hostlist_count(hosts) > HOSTLIST_MOST_HOSTS)
-			return error_set(err, E2BIG, "it names over %d nodes", HOSTLIST_MOST_HOSTS);
-	}
-	return 0;
-}
-
-static int read_hosts(struct hostlist *hosts, const char *path, struct error *err)
-{
-	SCOPED(buffer) file = { 0 };
-
-	if (file_read(path, MOST_HOST_FILE_BYTES, &file) < 0)
-		return error_code(err, errno);
-	for (char *line, *rest = file.data; (line = strsep(&rest, "\n"));) {
-		line[strcspn(line, "#")] = '\0';
-		for (char *item; (item = strsep(&line, " \t\r"));)
-			if (add_hosts(hosts, item, err) < 0)
-				return -1;
-	}
-	return hostlist_count(hosts) ? 0 : error_set(err, EINVAL, "it names no node");
-}
-
 /* Sets *list to the file's hosts, in order and with their repeats. */
 static int read_host_file(struct job_options *options, const char *path, char **list)
 {
 	struct error err;
-	AUTO(hostlist) hosts = MUST(hostlist_parse(NULL, &err));
+	AUTO(hostlist) hosts = host_file_read(path, &err);
 	SCOPED(buffer) text = { 0 };
 
-	if (read_hosts(hosts, path, &err) < 0)
-		return job_options_fail(options, "cannot use the node file %s: %s", path, err.text);
+	if (!hosts)
+		return job_options_fail(options, "%s", err.text);
 	hostlist_put(&text, hosts);
 	*list = job_options_keep(options, buffer_take_text(&text));
 	return 0;

@@ -111,9 +111,9 @@ int scontrol_delete(struct session *session, struct words arguments)
 {
 	SCOPED(strings) keys = keys_of(arguments);
 	const struct editor *editor = editor_for(&keys);
-	char *equals = strchr(keys.items[0], '=');
+	char *equals = keys.count == 1 ? strchr(keys.items[0], '=') : NULL;
 
-	if (keys.count > 1 || !equals)
+	if (!equals)
 		return cli_error(
 			"Proper format is 'delete <ENTITY>=<ID>' or 'delete <ENTITY> <ID>'");
 	if (!editor || !editor->delete)

@@ -2,7 +2,7 @@
 
 #include <slurm/slurm.h>
 
-#include "base/hostlist.h"
+#include "base/cleanup.h"
 #include "base/text.h"
 #include "base/times.h"
 #include "common/cli.h"
@@ -196,62 +196,5 @@ int form_fill(struct form *form, struct words words, void *request)
 	for (size_t i = 0; i < words.count; i++)
 		if (read_word(form, words.items[i], request) < 0)
 			return -1;
-	return 0;
-}
-
-/* Host lists */
-
-bool form_hosts_are_relative(const char *hosts)
-{
-	return hosts && (*hosts == '+' || *hosts == '-');
-}
-
-static int sort_out_hosts(const char *changes, struct hostlist *added, struct hostlist *removed,
-			  struct error *err)
-{
-	SCOPED(strings) items = { 0 };
-
-	bracketed_list_split(&items, changes);
-	VEC_FOREACH (item, &items) {
-		char *names = *item;
-		int sign = form_scan_sign(&names);
-
-		if (!sign)
-			return error_set(err, EINVAL, "%s needs a + or a -, as the first has",
-					 names);
-		if (hostlist_append(sign > 0 ? added : removed, names, err) < 0)
-			return -1;
-	}
-	hostlist_sort_unique(added);
-	hostlist_sort_unique(removed);
-	return 0;
-}
-
-/* Both lists are sorted. */
-static char *hosts_without(const struct hostlist *hosts, const struct hostlist *removed)
-{
-	SCOPED_VEC(const char *) kept = { 0 };
-	SCOPED(buffer) out = { 0 };
-	const char *name, *rival;
-
-	for (size_t i = 0, j = 0; (name = hostlist_at(hosts, i)); i++) {
-		while ((rival = hostlist_at(removed, j)) && hostname_compare(rival, name) < 0)
-			j++;
-		if (!text_equal(rival, name))
-			VEC_MUST_ADD(&kept, name);
-	}
-	hostlist_put_names(&out, kept.items, kept.count);
-	return buffer_take_text(&out);
-}
-
-int form_resolve_hosts(struct form *form, char **hosts, const char *present)
-{
-	struct error err;
-	AUTO(hostlist) removed = MUST(hostlist_parse(NULL, &err));
-	AUTO(hostlist) all = hostlist_parse(present, &err);
-
-	if (!all || sort_out_hosts(*hosts, all, removed, &err) < 0)
-		return cli_error("Invalid Nodes value: %s", err.text);
-	*hosts = form_keep(form, hosts_without(all, removed));
 	return 0;
 }

@@ -90,9 +90,3 @@ int form_fill(struct form *form, struct words words, void *request);
 char *form_keep(struct form *form, char *text);
 
 void form_clear(struct form *form);
-
-/* Whether a host list is a change to another, as "+n[1-2],-n7" is. */
-bool form_hosts_are_relative(const char *hosts);
-
-/* Replaces such a list with what it makes of `present`. Complains if it fails. */
-int form_resolve_hosts(struct form *form, char **hosts, const char *present);

@@ -169,9 +169,8 @@ static const struct state_word {
 	uint32_t state;
 } state_words[] = {
 	{ { "DOWN", 0 }, NODE_STATE_DOWN },	{ { "DRAIN", 0 }, NODE_STATE_DRAIN },
-	{ { "DRAINED", 7 }, NODE_STATE_DRAIN }, { { "DRAINING", 7 }, NODE_STATE_DRAIN },
-	{ { "FAIL", 0 }, NODE_STATE_FAIL },	{ { "FUTURE", 0 }, NODE_STATE_FUTURE },
-	{ { "IDLE", 0 }, NODE_STATE_IDLE },	{ { "NoResp", 0 }, NODE_STATE_NO_RESPOND },
+	{ { "DRAINED", 6 }, NODE_STATE_DRAIN }, { { "DRAINING", 6 }, NODE_STATE_DRAIN },
+	{ { "FAIL", 0 }, NODE_STATE_FAIL },	{ { "IDLE", 0 }, NODE_STATE_IDLE },
 	{ { "RESUME", 0 }, NODE_RESUME },	{ { "UNDRAIN", 0 }, NODE_STATE_UNDRAIN },
 };
 
@@ -182,8 +181,7 @@ static bool read_state(const struct form_entry *entry)
 	if (word)
 		*(uint32_t *)entry->member = word->state;
 	else
-		cli_hint(
-			"a node can be set DOWN, DRAIN, FAIL, FUTURE, IDLE, NoResp, RESUME or UNDRAIN");
+		cli_hint("a node can be set DOWN, DRAIN, FAIL, IDLE, RESUME or UNDRAIN");
 	return word;
 }
 

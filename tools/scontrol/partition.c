@@ -250,32 +250,13 @@ static const struct form_key change_keys[] = {
 #undef FORM_REQUEST
 const struct form scontrol_partition_form = FORM_OF(change_keys);
 
-/* A partition that does not exist has no nodes, and the update will say what is wrong. */
-static int resolve_nodes(struct form *form, update_part_msg_t *changes)
-{
-	partition_info_msg_t *msg;
-	const char *present = NULL;
-
-	if (slurm_load_partitions(0, &msg, SHOW_ALL) < 0)
-		return scontrol_fail("slurm_load_partitions error");
-	for (uint32_t i = 0; i < msg->record_count; i++)
-		if (text_equal(msg->partition_array[i].name, changes->name))
-			present = msg->partition_array[i].nodes;
-
-	int status = form_resolve_hosts(form, &changes->nodes, present);
-
-	slurm_free_partition_info_msg(msg);
-	return status;
-}
-
 static int send_partition(struct words words, int (*send)(update_part_msg_t *), const char *failure)
 {
 	SCOPED(form) form = scontrol_partition_form;
 	update_part_msg_t changes;
 
 	slurm_init_part_desc_msg(&changes);
-	if (form_fill(&form, words, &changes) < 0 ||
-	    (form_hosts_are_relative(changes.nodes) && resolve_nodes(&form, &changes) < 0))
+	if (form_fill(&form, words, &changes) < 0)
 		return -1;
 	return send(&changes) < 0 ? scontrol_fail("%s", failure) : 0;
 }

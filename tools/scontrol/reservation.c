@@ -296,26 +296,6 @@ int scontrol_create_reservation(struct session *session, struct words words)
 	return 0;
 }
 
-static int resolve_nodes(struct form *form, resv_desc_msg_t *changes)
-{
-	reserve_info_msg_t *msg;
-	const char *present = NULL;
-
-	if (slurm_load_reservations(0, &msg) < 0)
-		return scontrol_fail("slurm_load_reservations error");
-	for (uint32_t i = 0; i < msg->record_count; i++)
-		if (text_equal(msg->reservation_array[i].name, changes->name))
-			present = msg->reservation_array[i].node_list;
-
-	int status = form_resolve_hosts(form, &changes->node_list, present);
-
-	slurm_free_reservation_info_msg(msg);
-	/* An empty list would ask the controller to choose other nodes. */
-	if (status == 0 && !*changes->node_list)
-		return cli_error("that would leave the reservation no nodes");
-	return status;
-}
-
 int scontrol_update_reservation(struct session *session, struct words words)
 {
 	SCOPED(form) form = scontrol_reservation_form;
@@ -328,8 +308,6 @@ int scontrol_update_reservation(struct session *session, struct words words)
 		return cli_error("ReservationName must be given.  No reservation update.");
 	if (words.count == 1)
 		return cli_error("No changes specified");
-	if (form_hosts_are_relative(changes.node_list) && resolve_nodes(&form, &changes) < 0)
-		return -1;
 	if (slurm_update_reservation(&changes) < 0)
 		return scontrol_fail("Error updating the reservation");
 	return scontrol_inform(session, "Reservation updated.");
