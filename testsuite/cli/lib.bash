@@ -43,7 +43,7 @@ needs_root() { ((EUID == 0)) || ! skip "$1" 'needs root'; }
 prints() {
 	local actual
 	actual=$("${@:2}") || { echo "status $?: $actual" && return 1; }
-	[[ $actual == "$1" ]] || ! diff <(echo "$1") <(echo "$actual")
+	[[ $actual == "$1" ]] || diff <(echo "$1") <(echo "$actual")
 }
 
 fails_saying() {
