@@ -42,5 +42,8 @@ struct listener;
 struct listener *listener_open(uv_loop_t *loop, const char *path,
 			       void (*accepted)(void *owner, int fd), void *owner,
 			       struct error *err);
+/* The same on a socket that listens already, which it takes over. NULL if that is -1. */
+struct listener *listener_adopt(uv_loop_t *loop, int fd, void (*accepted)(void *owner, int fd),
+				void *owner);
 /* Accepts NULL. The loop must run once more to free it. */
 void listener_close(struct listener *listener);

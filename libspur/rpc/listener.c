@@ -49,12 +49,9 @@ static void on_caller(uv_poll_t *poll, int status, int ready)
 	}
 }
 
-struct listener *listener_open(uv_loop_t *loop, const char *path,
-			       void (*accepted)(void *owner, int fd), void *owner,
-			       struct error *err)
+struct listener *listener_adopt(uv_loop_t *loop, int fd, void (*accepted)(void *owner, int fd),
+				void *owner)
 {
-	int fd = socket_listen(path, err);
-
 	if (fd < 0)
 		return NULL;
 
@@ -70,6 +67,13 @@ struct listener *listener_open(uv_loop_t *loop, const char *path,
 	listener->poll.data = listener;
 	uv_poll_start(&listener->poll, UV_READABLE, on_caller);
 	return listener;
+}
+
+struct listener *listener_open(uv_loop_t *loop, const char *path,
+			       void (*accepted)(void *owner, int fd), void *owner,
+			       struct error *err)
+{
+	return listener_adopt(loop, socket_listen(path, err), accepted, owner);
 }
 
 static void on_closed(uv_handle_t *handle)

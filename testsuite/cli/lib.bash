@@ -91,13 +91,23 @@ build_c() {
 		-L"$SPUR_TEST_LIB" -Wl,-rpath,"$SPUR_TEST_LIB" -lslurm
 }
 
+# Claims the 64 ports from $first_port up, against other tests, for as long as this shell lives.
+claim_ports() {
+	[[ -z ${first_port:-} ]] || return 0
+	# In the background of a subshell, so that a test's `wait` does not wait for it.
+	first_port=$(python3 "$SPUR_TEST_SOURCE/testsuite/cli/claim-ports.py" $$ 2>/dev/null &)
+	[[ $first_port ]] || bail_out 'there are no free ports'
+}
+
 # write_config [LINE...]: a slurm.conf for the current user. Without lines about them, it has
 # nodes n1 and n2, of 4 CPUs and 8000 MB, in the partition "main".
 write_config() {
 	mkdir -p "$cluster"
+	claim_ports
 	export SPUR_CONF=$cluster/slurm.conf
 	{
 		printf '%s\n' "ClusterName=test$$" "SlurmctldHost=$(uname -n)" \
+			"SlurmctldPort=$first_port" "SlurmdPort=$((first_port + 1))" \
 			"SlurmUser=$EUID" "SlurmdUser=$EUID" \
 			"StateSaveLocation=$cluster/state" "SlurmdSpoolDir=$cluster/spool.%n" \
 			"SlurmctldPidFile=$cluster/controller.pid" "SlurmdPidFile=$cluster/%n.pid" \

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "controller/restore.h"
+#include "rpc/tcp.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
 
@@ -119,6 +120,7 @@ static void stop_listening(struct server *server)
 	if (server->listener && path[0] != '@')
 		unlink(path);
 	listener_close(TAKE(server->listener));
+	listener_close(TAKE(server->port));
 }
 
 void server_stop(struct server *server)
@@ -160,6 +162,24 @@ static int become_slurm_user(const struct server *server, struct error *err)
 	return 0;
 }
 
+/* Nothing can name a caller from the network, so none is served. */
+static void turn_away(void *owner, int fd)
+{
+	close(fd);
+}
+
+/* A personal cluster has no port. */
+static int open_port(struct server *server, struct error *err)
+{
+	const struct config *config = server->regime->config;
+
+	if (config->source.home)
+		return 0;
+	server->port = listener_adopt(&server->loop, tcp_listen(NULL, config->controller_port, err),
+				      turn_away, server);
+	return server->port ? 0 : -1;
+}
+
 /* It listens before it loads, so that early callers wait rather than fail. */
 static int start(struct server *server, struct error *err)
 {
@@ -169,6 +189,7 @@ static int start(struct server *server, struct error *err)
 	    !(server->store = store_open(config->state_folder, err)) ||
 	    !(server->listener = listener_open(&server->loop, config->socket_path, clients_accept,
 					       server, err)) ||
+	    open_port(server, err) < 0 ||
 	    !(server->cluster = load_cluster(server, server->regime, false, err)))
 		return -1;
 	server->last_use_time = server->cluster->now;

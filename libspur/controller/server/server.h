@@ -40,7 +40,7 @@ struct server {
 
 	uv_loop_t loop;
 	uv_signal_t signals[SERVER_SIGNAL_COUNT];
-	struct listener *listener;
+	struct listener *listener, *port;
 	struct map clients;
 	uint64_t last_session;
 	uint32_t busy_clients;
