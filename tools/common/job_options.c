@@ -39,6 +39,7 @@ void job_options_init(struct job_options *options, const struct job_command *com
 	options->table.applied = note_given;
 	options->table.stop_at_operand = options->table.variables_are_switches = true;
 	slurm_init_job_desc_msg(&options->desc);
+	options->desc.mail_type = 0;
 }
 
 void job_options_clear(struct job_options *options)

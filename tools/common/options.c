@@ -103,11 +103,19 @@ static struct rows rows_of(const struct option_table *table)
 	return rows;
 }
 
+/* A value such as "[TYPE:]N" or "[B:]SIG[@S]" is required: only a part of it is optional. */
 static int argument_kind(const struct option_row *row)
 {
-	return !row->value	    ? no_argument :
-	       row->value[0] == '[' ? optional_argument :
-				      required_argument;
+	if (!row->value)
+		return no_argument;
+
+	int depth = 0;
+	const char *at = row->value;
+
+	do
+		depth += (*at == '[') - (*at == ']');
+	while (*++at && depth > 0);
+	return row->value[0] == '[' && !*at ? optional_argument : required_argument;
 }
 
 static void put_help_row(struct buffer *out, const struct option_row *row)
