@@ -149,6 +149,7 @@ typedef struct spur_daemon_options {
 	const char *node_name;	 /* the agent's node; NULL finds it by host name */
 	int verbosity;		 /* added to the configured log level */
 	bool foreground;
+	const char *node_line; /* NULL, or a NodeName line for an agent whose node was created */
 } spur_daemon_options_t;
 
 /* Each takes over the process, signals and all, and returns once the daemon has stopped. */

@@ -45,11 +45,22 @@ static int open_log(const struct agent *agent, const struct config *config, cons
 			agent->options->foreground, err);
 }
 
+/* slurm.conf may since have taken over a node that was created. */
+static struct config *load_config(const struct agent *agent, const char *name, struct error *err)
+{
+	AUTO(config) config = config_load(&agent->source, CONFIG_DAEMON, err);
+	struct node_additions additions = { .line = agent->options->node_line };
+
+	if (!config || !additions.line || (name && config_find_node(config, name) >= 0))
+		return TAKE(config);
+	return config_extend(config, &additions, err);
+}
+
 /* A failure changes nothing. */
 static int configure(struct agent *agent, struct error *err)
 {
 	const char *name = agent->site.node ? agent->site.node->name : agent->options->node_name;
-	AUTO(config) config = config_load(&agent->source, CONFIG_DAEMON, err);
+	AUTO(config) config = load_config(agent, name, err);
 	const struct node *node = config ? machine_find_node(config, name, err) : NULL;
 
 	if (!node || open_log(agent, config, node, err) < 0)

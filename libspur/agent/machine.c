@@ -42,7 +42,7 @@ const struct node *machine_find_node(const struct config *config, const char *na
 	if (!node)
 		error_set(err, ESLURM_INVALID_NODE_NAME,
 			  "the configuration has no node %s: add the line that `spurd -C` prints, "
-			  "or name a node with -N",
+			  "name a node with -N, or serve a created one with -Z",
 			  text_or(name, system.nodename));
 	return node;
 }

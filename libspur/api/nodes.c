@@ -243,6 +243,16 @@ int slurm_update_node(update_node_msg_t *node_msg)
 	return call_and_publish(&msg_update_node, &changes);
 }
 
+int slurm_create_node(update_node_msg_t *node_msg)
+{
+	struct node nodes = node_unset();
+
+	if (!node_msg || !node_msg->extra)
+		return FAIL_NULL();
+	nodes.extra = node_msg->extra;
+	return call_and_publish(&msg_create_node, &nodes);
+}
+
 int slurm_delete_node(update_node_msg_t *node_msg)
 {
 	struct node nodes = node_unset();

@@ -6,7 +6,8 @@
 #include "config/loader.h"
 
 static int (*const daemon_steps[])(struct loader *loader, struct error *err) = {
-	nodes_load, node_sets_load, partitions_load, down_nodes_load, gres_load, cgroup_check,
+	nodes_load,	 additions_load, node_sets_load, partitions_load,
+	down_nodes_load, gres_load,	 cgroup_check,
 };
 
 int loader_spend(struct loader *loader, size_t mentions, struct error *err)
@@ -104,10 +105,13 @@ static int load(struct loader *loader, const struct config_source *source, struc
 	loader->config = calloc(1, sizeof(*loader->config));
 	if (!loader->config)
 		return error_code(err, ENOMEM);
+	if ((loader->config->base = loader->base))
+		loader->base->borrowers++;
 	if (source->file ? begin_shared(loader, source->file, err) < 0 :
 			   begin_personal(loader, source->home, err) < 0)
 		return -1;
-	if (read_files(loader, err) < 0 || globals_load(loader, err) < 0)
+	if ((loader->base ? additions_read : read_files)(loader, err) < 0 ||
+	    globals_load(loader, err) < 0)
 		return -1;
 	if (loader->scope == CONFIG_DAEMON)
 		ARRAY_FOREACH (step, daemon_steps)
@@ -121,7 +125,24 @@ struct config *config_load(const struct config_source *source, enum config_scope
 {
 	SCOPED(loader) loader = { .scope = scope };
 
-	return load(&loader, source, err) < 0 ? NULL : TAKE(loader.config);
+	if (load(&loader, source, err) < 0)
+		return NULL;
+	if (!(loader.config->document = malloc(sizeof(loader.document)))) {
+		error_code(err, ENOMEM);
+		return NULL;
+	}
+	*loader.config->document = TAKE(loader.document);
+	return TAKE(loader.config);
+}
+
+struct config *config_extend(struct config *config, const struct node_additions *additions,
+			     struct error *err)
+{
+	SCOPED(loader) loader = { .scope = CONFIG_DAEMON,
+				  .base = config->base ? config->base : config,
+				  .additions = additions };
+
+	return load(&loader, &config->source, err) < 0 ? NULL : TAKE(loader.config);
 }
 
 static void keep_first_value(const char *key, const char *value, void *context)
@@ -152,7 +173,7 @@ char *config_read_setting(const struct config_source *source, const char *key, s
 
 void config_free(struct config *config)
 {
-	if (!config)
+	if (!config || config->borrowers-- > 0)
 		return;
 
 	char *texts[] = {
@@ -182,6 +203,10 @@ void config_free(struct config *config)
 	strings_clear(&config->controller_addresses);
 	strings_clear(&config->notes);
 	tres_list_clear(&config->licenses);
+	if (config->document)
+		document_clear(config->document);
+	free(config->document);
+	config_free(config->base);
 	free(config);
 }
 

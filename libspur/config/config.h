@@ -85,6 +85,10 @@ struct config {
 	VEC(struct partition) partitions; /* in the file's order, over partition_defaults() */
 	struct strings notes;		  /* a sentence for each thing accepted but not used */
 	char **written;			  /* private: each global key's value as the file has it */
+
+	struct config *base;	   /* what config_extend added nodes to, or NULL */
+	struct document *document; /* private: the lines that were read, for config_extend */
+	uint32_t borrowers;	   /* private: the configurations whose base this is */
 };
 
 enum config_scope {
@@ -97,6 +101,27 @@ struct config *config_load(const struct config_source *source, enum config_scope
 			   struct error *err);
 void config_free(struct config *config);
 DEFINE_CLEANUP(config, config_free);
+
+/* Nodes that slurm.conf lacks. All of it is borrowed. */
+struct node_additions {
+	VEC(const struct node *) nodes; /* from an earlier extension; slurm.conf's namesakes win */
+	const char *line;		/* NULL, or a NodeName line for nodes that are new */
+};
+
+/*
+ * What a CONFIG_DAEMON configuration would be with these nodes in place of any that it had added.
+ * slurm.conf is not read again, but gres.conf is. The caller owns the result, and may free the two
+ * in either order. A name in `line` that is taken is EEXIST.
+ */
+struct config *config_extend(struct config *config, const struct node_additions *additions,
+			     struct error *err);
+bool config_node_is_added(const struct config *config, const char *name);
+
+/* The configuration as its files alone have it. */
+static inline const struct config *config_base(const struct config *config)
+{
+	return config->base ? config->base : config;
+}
 
 /* The index of the node of that name, or -1. */
 ssize_t config_find_node(const struct config *config, const char *name);

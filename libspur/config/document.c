@@ -337,6 +337,40 @@ int document_read_optional(struct document *document, const char *name, struct e
 	return document_read(document, path, err) < 0 ? -1 : 1;
 }
 
+int document_read_line(struct document *document, const char *source, const char *text,
+		       struct error *err)
+{
+	struct cursor cursor = { .place = { source, 1 } };
+	char *copy = keep(document, strdup(skip_blanks(text)));
+
+	if (!copy)
+		return error_code(err, ENOMEM);
+	if (!*copy || strpbrk(copy, "\r\n"))
+		return place_refuse(err, &cursor.place, "expected one line of Key=Value");
+	if (check_characters(copy, &cursor.place, err) < 0)
+		return -1;
+	return add_line(document, &cursor, copy, err);
+}
+
+int document_borrow(struct document *document, const struct document *from, struct error *err)
+{
+	VEC_FOREACH (original, &from->lines) {
+		struct line *line = VEC_PUSH(&document->lines);
+
+		if (!line)
+			return error_code(err, ENOMEM);
+		*line = (struct line){ .place = original->place, .generated = original->generated };
+		VEC_FOREACH (pair, &original->pairs) {
+			struct pair *copy = VEC_PUSH(&line->pairs);
+
+			if (!copy)
+				return error_code(err, ENOMEM);
+			*copy = *pair;
+		}
+	}
+	return 0;
+}
+
 void document_clear(struct document *document)
 {
 	VEC_FOREACH (line, &document->lines)

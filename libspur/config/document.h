@@ -33,6 +33,11 @@ struct document {
 int document_read(struct document *document, const char *path, struct error *err);
 /* The same for a file in the document's folder. Returns 1, or 0 if there is no such file. */
 int document_read_optional(struct document *document, const char *name, struct error *err);
+/* Appends one line, in which "#" is no comment. Its place is `source`, which must outlast it. */
+int document_read_line(struct document *document, const char *source, const char *text,
+		       struct error *err);
+/* Appends the lines of another document, which must outlast this one. */
+int document_borrow(struct document *document, const struct document *from, struct error *err);
 void document_clear(struct document *document);
 
 /* Whether the line's first key is that one, in any case. */

@@ -15,6 +15,9 @@ struct loader {
 	enum config_scope scope;
 	const struct key *only; /* if set, the one global key to read */
 	const char *folder;	/* that holds slurm.conf and its companions */
+	/* These two are only for config_extend. */
+	struct config *base;
+	const struct node_additions *additions;
 	struct document document;
 	VEC(struct named_nodes) node_sets;
 	size_t mentions;
@@ -28,8 +31,11 @@ extern const struct key gres_keys[], cgroup_keys[];
 /* Whether a line with this first key describes nodes or a partition, and not the whole cluster. */
 bool key_opens_record(const char *text);
 
+/* Takes the place of reading the files. */
+int additions_read(struct loader *loader, struct error *err);
 int globals_load(struct loader *loader, struct error *err);
 int nodes_load(struct loader *loader, struct error *err);
+int additions_load(struct loader *loader, struct error *err);
 int node_sets_load(struct loader *loader, struct error *err);
 int partitions_load(struct loader *loader, struct error *err);
 int down_nodes_load(struct loader *loader, struct error *err);

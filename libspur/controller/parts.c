@@ -9,6 +9,7 @@ static const struct field part_edit_fields[] = {
 	FIELD(1, name),
 	NESTED(2, partition, partition),
 	FIELD(3, basis),
+	FIELD(4, has_configured_nodes),
 };
 #undef RECORD
 DEFINE_RECORD(part_edit);
@@ -81,17 +82,28 @@ struct part *part_default(const struct cluster *cluster)
 	return NULL;
 }
 
+static const struct partition *find_configured(const struct config *config, const char *name)
+{
+	VEC_FOREACH (partition, &config->partitions)
+		if (text_equal(partition->name, name))
+			return partition;
+	return NULL;
+}
+
+/* Creating or deleting a node does not change it. */
 static struct digest basis_of(const struct cluster *cluster, const char *name)
 {
-	VEC_FOREACH (partition, &cluster->config->partitions)
-		if (text_equal(partition->name, name))
-			return record_digest(&partition_record, partition);
-	return (struct digest){ 0 };
+	const struct partition *partition = find_configured(config_base(cluster->config), name);
+
+	return partition ? record_digest(&partition_record, partition) : (struct digest){ 0 };
 }
 
 static void save(struct cluster *cluster, char *name, struct partition *partition)
 {
-	struct part_edit edit = { name, partition, basis_of(cluster, name) };
+	const struct partition *configured = find_configured(cluster->config, name);
+	struct part_edit edit = { name, partition, basis_of(cluster, name),
+				  partition && configured &&
+					  text_equal(partition->nodes, configured->nodes) };
 	struct store_key key = key_of_name(TABLE_PARTITIONS, name);
 
 	if (partition || digest_is_set(&edit.basis))
@@ -126,6 +138,8 @@ void part_restore(struct cluster *cluster, const struct part_edit *edit, bool af
 
 	if (afresh || !digest_equal(&basis, &edit->basis))
 		batch_delete(&cluster->effects.batch, key_of_name(TABLE_PARTITIONS, edit->name));
+	else if (edit->partition && edit->has_configured_nodes && configured)
+		install(cluster, edit->partition, bitmap_copy(configured->hosts));
 	else if (edit->partition)
 		install(cluster, edit->partition,
 			hosts_parse_known(cluster, edit->partition->nodes));

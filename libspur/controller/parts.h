@@ -16,6 +16,7 @@ struct part_edit {
 	char *name;
 	struct partition *partition; /* NULL if it was deleted */
 	struct digest basis;	     /* of that line; unset if there was none */
+	bool has_configured_nodes;   /* so they follow ALL and node sets as nodes are created */
 };
 DECLARE_RECORD(part_edit);
 

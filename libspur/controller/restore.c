@@ -37,6 +37,18 @@ static int restore_counters(struct restoring *restoring, struct span name, void 
 	return 0;
 }
 
+/* The configuration has these already, but for any that slurm.conf has taken over. */
+static int restore_added_node(struct restoring *restoring, struct span name, void *record,
+			      struct error *err)
+{
+	struct cluster *cluster = restoring->cluster;
+	AUTO_FREE char *node = MUST(strndup(name.data, name.size));
+
+	if (!config_node_is_added(cluster->config, node))
+		batch_delete(&cluster->effects.batch, key_of_name(TABLE_ADDED_NODES, node));
+	return 0;
+}
+
 static int restore_host(struct restoring *restoring, struct span name, void *record,
 			struct error *err)
 {
@@ -120,6 +132,7 @@ static int restore_job(struct restoring *restoring, struct span name, void *reco
 /* Each needs those before it. */
 static const struct table tables[] = {
 	{ TABLE_COUNTERS, &counters_record, restore_counters },
+	{ TABLE_ADDED_NODES, NULL, restore_added_node },
 	{ TABLE_HOSTS, &host_state_record, restore_host },
 	{ TABLE_PARTITIONS, &part_edit_record, restore_part },
 	{ TABLE_RESERVATIONS, &reservation_record, restore_booking },

@@ -7,6 +7,7 @@ enum store_table {
 	TABLE_FORMAT = '#',
 	TABLE_BLOBS = 'B',
 	TABLE_DETAILS = 'D',
+	TABLE_ADDED_NODES = 'G',
 	TABLE_HOSTS = 'H',
 	TABLE_NEEDS = 'N',
 	TABLE_PARTITIONS = 'P',

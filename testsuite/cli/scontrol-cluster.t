@@ -50,13 +50,15 @@ is 'as it was asked for' 'EndTime=2099-01-01T09:00:00 Flags=MAINT,SPEC_NODES Sta
 	keys reservation lab EndTime Flags State
 scontrol -Q update ReservationName=lab Duration+=30 Nodes+=n2 Flags-=MAINT
 is 'changed' 'Duration=01:30:00 Nodes=n[1-2] Flags=SPEC_NODES' keys reservation lab Duration Nodes Flags
-refused 'no nodes left' 'no nodes' scontrol update ReservationName=lab 'Nodes-=n[1-2]'
+refused 'no nodes left' 'Invalid node name' scontrol update ReservationName=lab 'Nodes-=n[1-2]'
 refused 'an unknown flag' 'Invalid Flags value' scontrol update ReservationName=lab Flags=shiny
+refused 'licenses, which Spur does not reserve' 'not supported' \
+	scontrol update ReservationName=lab TRES=license/cad=2
 refused 'no start' 'start time must be given' scontrol create reservation Users="$me" Nodes=n1
 refused 'for nobody' 'Users/Groups' scontrol create reservation Nodes=n1 StartTime=now Duration=5
-name=$(scontrol create reservation Users="$me" TRES=node=1,license/cad=2 StartTime=now Duration=5)
-is 'one that the controller names' 'NodeCnt=1 Licenses=cad:2 State=ACTIVE' \
-	keys reservation "${name##* }" NodeCnt Licenses State
+name=$(scontrol create reservation Users="$me" TRES=node=1 StartTime=now Duration=5)
+is 'one that the controller names' 'NodeCnt=1 State=ACTIVE' \
+	keys reservation "${name##* }" NodeCnt State
 scontrol delete ReservationName=lab && scontrol delete reservation "${name##* }"
 is 'deleted' 'No reservations in the system' scontrol show reservations
 

@@ -71,6 +71,10 @@ static int report_outcome(const struct cancel *cancel, const kill_jobs_resp_job_
 	if (!code)
 		return EXIT_SUCCESS;
 
+	/* To Slurm, a job that has ended is no job to signal. */
+	if (code == ESLURM_ALREADY_DONE && cancel->signal && cancel->signal != SIGKILL)
+		code = ESLURM_INVALID_JOB_ID;
+
 	int status = status_of(cancel, code);
 
 	if (cancel->verbose || (status && !(cancel->quiet && means_gone(code))))

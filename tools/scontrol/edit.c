@@ -33,7 +33,7 @@ static const struct editor {
 	{ { "NodeName", 3 },
 	  &scontrol_node_form,
 	  scontrol_update_nodes,
-	  NULL,
+	  scontrol_create_nodes,
 	  scontrol_delete_nodes },
 	{ { "PartitionName", 3 },
 	  &scontrol_partition_form,

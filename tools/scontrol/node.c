@@ -252,6 +252,33 @@ int scontrol_update_nodes(struct session *session, struct words words)
 	return slurm_update_node(&changes) < 0 ? scontrol_fail("slurm_update error") : 0;
 }
 
+/* Each word stays one pair, whatever blanks its value has. */
+static int put_pair(struct buffer *line, const char *word)
+{
+	const char *equals = strchr(word, '=');
+
+	if (!equals)
+		return cli_error("%s is not Key=Value", word);
+	if (strchr(word, '"'))
+		return cli_error("a node's description cannot hold a double quote: %s", word);
+	buffer_printf(line, "%.*s=\"%s\" ", (int)(equals - word), word, equals + 1);
+	return 0;
+}
+
+/* The words are a line of slurm.conf, which the controller reads. */
+int scontrol_create_nodes(struct session *session, struct words words)
+{
+	SCOPED(buffer) line = { 0 };
+	update_node_msg_t request;
+
+	for (size_t i = 0; i < words.count; i++)
+		if (put_pair(&line, words.items[i]) < 0)
+			return -1;
+	slurm_init_update_node_msg(&request);
+	request.extra = MUST(line.failed ? NULL : line.data);
+	return slurm_create_node(&request) < 0 ? scontrol_fail("Error creating node(s)") : 0;
+}
+
 int scontrol_delete_nodes(char *names)
 {
 	update_node_msg_t request;

@@ -76,7 +76,7 @@ show_fn scontrol_show_licenses;
 
 /* node.c */
 show_fn scontrol_show_nodes, scontrol_show_aliases;
-subcommand_fn scontrol_update_nodes;
+subcommand_fn scontrol_create_nodes, scontrol_update_nodes;
 delete_fn scontrol_delete_nodes;
 
 /* partition.c */

@@ -5,10 +5,12 @@
 #include "base/cleanup.h"
 #include "common/cli.h"
 #include "common/options.h"
+#include "spurd/dynamic.h"
 
 struct settings {
 	spur_daemon_options_t daemon;
-	bool describe;
+	const char *keys;
+	bool describe, dynamic;
 };
 
 #define SETS(apply_, member) .apply = (apply_), .offset = offsetof(struct settings, member)
@@ -23,6 +25,10 @@ static const struct option_row rows[] = {
 	{ "log", 'L', "FILE", "log to this file", SETS(option_set_text, daemon.log_path) },
 	{ "node", 'N', "NAME", "serve this node, and not the one named after the host",
 	  SETS(option_set_text, daemon.node_name) },
+	{ "dynamic", 'Z', NULL, "serve a node that slurm.conf lacks, and create it if need be",
+	  SETS(option_set_flag, dynamic) },
+	{ "conf", 0, "KEYS", "with -Z, describe the new node, as in 'Features=a Gres=gpu:1'",
+	  SETS(option_set_text, keys) },
 	{ "verbose", 'v', NULL, "log more; may be repeated", SETS(option_count, daemon.verbosity) },
 };
 
@@ -42,6 +48,22 @@ static int describe_machine(void)
 	return 0;
 }
 
+static int serve(struct settings *settings)
+{
+	spur_daemon_options_t *daemon = &settings->daemon;
+	SCOPED(dynamic_node) node = { 0 };
+
+	if (settings->dynamic) {
+		slurm_init(daemon->config_path);
+		if (dynamic_node_join(&node, daemon->node_name, settings->keys) < 0)
+			return -1;
+		slurm_fini();
+		daemon->node_name = node.name;
+		daemon->node_line = node.line;
+	}
+	return spur_agent_run(daemon);
+}
+
 static int run(int argc, char **argv)
 {
 	struct settings settings = { 0 };
@@ -51,7 +73,9 @@ static int run(int argc, char **argv)
 		return -1;
 	if (operand < argc)
 		return cli_error("\"%s\" is not an option: name a node with -N", argv[operand]);
-	if ((settings.describe ? describe_machine() : spur_agent_run(&settings.daemon)) < 0)
+	if (settings.keys && !settings.dynamic)
+		return cli_error("--conf describes a node that -Z creates: give both");
+	if ((settings.describe ? describe_machine() : serve(&settings)) < 0)
 		return cli_error("%s", spur_last_error().text);
 	return 0;
 }

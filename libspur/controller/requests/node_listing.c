@@ -44,6 +44,8 @@ static uint32_t state_of(const struct cluster *cluster, const struct host *host,
 
 	if (base != NODE_STATE_FUTURE && !host_is_responding(cluster, host))
 		state |= NODE_STATE_NO_RESPOND;
+	if (config_node_is_added(cluster->config, host->node.name))
+		state |= NODE_STATE_DYNAMIC_NORM;
 	if (booking)
 		state |= NODE_STATE_RES |
 			 (booking->reservation.flags & RESERVE_FLAG_MAINT ? NODE_STATE_MAINT : 0);

@@ -88,6 +88,8 @@ static const struct control_route controls[] = {
 	{ &msg_submit, control_submit },
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_job_script, control_job_script },
+	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },
+	{ &msg_delete_node, added_nodes_delete, ROLE_ADMINISTRATOR },
 	{ &msg_reconfigure, control_reconfigure, ROLE_ADMINISTRATOR },
 	{ &msg_shutdown, control_shutdown, ROLE_ADMINISTRATOR },
 	{ &msg_set_log_level, control_set_log_level, ROLE_ADMINISTRATOR },

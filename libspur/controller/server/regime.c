@@ -4,9 +4,14 @@
 
 struct regime *regime_load(const struct config_source *source, struct error *err)
 {
-	AUTO(regime) regime = regime_retain(MUST_NEW(struct regime));
-	const struct config *config = regime->config = config_load(source, CONFIG_DAEMON, err);
+	return regime_new(config_load(source, CONFIG_DAEMON, err), err);
+}
 
+struct regime *regime_new(struct config *config, struct error *err)
+{
+	AUTO(regime) regime = regime_retain(MUST_NEW(struct regime));
+
+	regime->config = config;
 	if (!config ||
 	    !(regime->plugins.select = plugin_load(config->plugin_dir, config->select_type, err)) ||
 	    !(regime->plugins.priority =

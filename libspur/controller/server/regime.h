@@ -11,6 +11,8 @@ struct regime {
 
 /* The caller releases the result. On failure, returns NULL and fills err. */
 struct regime *regime_load(const struct config_source *source, struct error *err);
+/* The same from a configuration, which it takes over. NULL is a failure that has filled err. */
+struct regime *regime_new(struct config *config, struct error *err);
 struct regime *regime_retain(struct regime *regime);
 void regime_release(struct regime *regime);
 DEFINE_CLEANUP(regime, regime_release);

@@ -110,6 +110,7 @@ static void on_committed(void *owner, const struct error *failure)
 	log_error("%s", failure->text);
 	refuse(server, &server->in_flight, failure);
 	refuse(server, &server->cluster->effects, failure);
+	regime_release(TAKE(server->next_regime));
 	server->calm_until_ms = uv_now(&server->loop) + CALM_MS;
 	server_reload(server, server->regime);
 }
@@ -197,7 +198,6 @@ static void set_alarm(struct server *server)
 /* Stopping and reconfiguring need the store level with memory, so the loop waits for this one. */
 static void run_last_round(struct server *server)
 {
-	AUTO(regime) regime = TAKE(server->next_regime);
 	struct error err;
 
 	server->in_flight = cluster_take_effects(server->cluster);
@@ -207,8 +207,13 @@ static void run_last_round(struct server *server)
 		server_stop(server);
 		return;
 	}
-	clients_tell_agents(server, &msg_agent_reconfigure);
-	server_reload(server, regime);
+
+	AUTO(regime) regime = TAKE(server->next_regime);
+
+	if (regime && config_base(regime->config) != config_base(server->regime->config))
+		clients_tell_agents(server, &msg_agent_reconfigure);
+	if (regime)
+		server_reload(server, regime);
 	uv_timer_start(&server->alarm, on_alarm, 0, 0);
 }
 

@@ -49,7 +49,7 @@ static struct cluster *load_cluster(struct server *server, const struct regime *
 
 void server_reload(struct server *server, struct regime *regime)
 {
-	bool afresh = regime != server->regime;
+	bool afresh = config_base(regime->config) != config_base(server->regime->config);
 	struct error err;
 	struct cluster *cluster = load_cluster(server, regime, afresh, &err);
 
@@ -75,7 +75,8 @@ void server_reload(struct server *server, struct regime *regime)
 
 int server_reconfigure(struct server *server, struct error *err)
 {
-	AUTO(regime) regime = regime_load(&server->source, err);
+	AUTO(regime) loaded = regime_load(&server->source, err);
+	AUTO(regime) regime = loaded ? added_nodes_carry(server, loaded, err) : NULL;
 
 	if (!regime || regime_check_successor(server->regime, regime, err) < 0) {
 		log_error("keeping the old configuration: %s", err->text);
@@ -187,6 +188,7 @@ static int start(struct server *server, struct error *err)
 
 	if (become_slurm_user(server, err) < 0 ||
 	    !(server->store = store_open(config->state_folder, err)) ||
+	    added_nodes_restore(server, err) < 0 ||
 	    !(server->listener = listener_open(&server->loop, config->socket_path, clients_accept,
 					       server, err)) ||
 	    open_port(server, err) < 0 ||

@@ -5,6 +5,7 @@
  *	server.c	starts, reloads and stops it
  *	clients.c	reads requests, and hands each to its handler
  *	controls.c	handles those that need more than the cluster
+ *	added_nodes.c	creates and deletes nodes
  *	streams.c	sends long listings, a page at a time, from other threads
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
@@ -90,6 +91,16 @@ struct control_route {
 enum { CONTROL_ANSWERED = 1 };
 
 const struct control_route *control_find(uint16_t message_id);
+
+/* added_nodes.c */
+
+int added_nodes_create(struct client *client, struct request *request, struct error *err);
+int added_nodes_delete(struct client *client, struct request *request, struct error *err);
+/* Adds those of the store to the first regime. */
+int added_nodes_restore(struct server *server, struct error *err);
+/* Adds them to a regime that has just been loaded. The caller releases the result. */
+struct regime *added_nodes_carry(const struct server *server, struct regime *successor,
+				 struct error *err);
 
 /* streams.c */
 
