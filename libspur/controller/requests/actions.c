@@ -269,14 +269,12 @@ static void act_on_named(const struct sweep *sweep, const struct job_selector *s
 	report_fates(sweep->outcomes, selector->id, &fates);
 }
 
-/* Other users' jobs are refused to a caller who names those users, and else passed over. */
+/* Other users' jobs are refused one by one, unless the caller may not even see them. */
 static void act_on_matching(const struct sweep *sweep)
 {
 	struct cluster *cluster = sweep->act.cluster;
 	const struct request *request = sweep->act.request;
-	bool only_own = request->role == ROLE_USER &&
-			(sweep->filter->user_ids.count == 0 ||
-			 request_is_barred(cluster, request, PRIVATE_DATA_JOBS));
+	bool only_own = request_is_barred(cluster, request, PRIVATE_DATA_JOBS);
 	uint32_t caller = request->caller->uid;
 	SCOPED(numbers) ids = { 0 };
 

@@ -132,8 +132,8 @@ static void describe(struct node *node, const struct cluster *cluster, const str
 	node->reason_uid = state->reason ? state->reason_uid : NO_VAL;
 	node->reason_time = state->reason_time;
 	node->resume_after = state->resume_time;
-	must_replace(&node->comment, state->comment);
-	must_replace(&node->extra, state->extra);
+	must_replace(&node->comment, text_or(state->comment, node->comment));
+	must_replace(&node->extra, text_or(state->extra, node->extra));
 
 	capacity_add(&capacity, host);
 	node->cpus_efctv = host_cpus(host);
