@@ -212,14 +212,38 @@ static bool start_now(struct cluster *cluster, struct job *job)
 	return true;
 }
 
+/*
+ * A job that has started since may make other nodes look better for the same time. But the plans
+ * behind this one were laid around the nodes that it had, and moving would push them back.
+ */
+static void keep_to_last_plan(struct placement *placement, const struct cluster *cluster,
+			      const struct job *job)
+{
+	const struct plan *last = map_get(&cluster->backfill->plans, &job->id);
+	time_t start_time = placement_start_time(placement);
+
+	if (!last || last->start_time != start_time)
+		return;
+
+	AUTO(bitmap) hosts = hosts_parse_known(cluster, last->nodes);
+	SCOPED(placement) as_before = { 0 };
+
+	bitmap_keep(hosts, cluster->hosts_in_service);
+	if (forecast_find(&as_before, cluster, job, hosts, &cluster->backfill->openings,
+			  (struct window){ cluster->now, start_time, start_time, true }))
+		as_before = EXCHANGE(*placement, as_before);
+}
+
 /* Returns its start, or FOREVER if it has none within the window. */
 static time_t plan_for(struct cluster *cluster, const struct job *job, time_t earliest)
 {
 	struct window range = { cluster->now, earliest, horizon_of(cluster), true };
 	struct placement placement = { 0 };
 
-	if (!forecast_find(&placement, cluster, job, &cluster->backfill->openings, range))
+	if (!forecast_find(&placement, cluster, job, cluster->hosts_in_service,
+			   &cluster->backfill->openings, range))
 		return FOREVER;
+	keep_to_last_plan(&placement, cluster, job);
 
 	struct plan *plan = MUST_NEW(struct plan);
 

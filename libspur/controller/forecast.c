@@ -148,10 +148,11 @@ static bool find_in_venue(struct placement *placement, struct trial trial, const
 }
 
 bool forecast_find(struct placement *placement, const struct cluster *cluster,
-		   const struct job *job, const struct openings *openings, struct window range)
+		   const struct job *job, const struct bitmap *hosts,
+		   const struct openings *openings, struct window range)
 {
-	struct trial trial = { cluster, line_demand(cluster, line_of(job)),
-			       .hosts = cluster->hosts_in_service, .window = range };
+	struct trial trial = { cluster, line_demand(cluster, line_of(job)), .hosts = hosts,
+			       .window = range };
 
 	VEC_FOREACH (venue, &trial.demand->venues) {
 		SCOPED(placement) found = { 0 };

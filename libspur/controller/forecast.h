@@ -20,4 +20,5 @@ void openings_clear(struct openings *openings);
 
 /* Looks for a start within `range`. The placement's holds have the times that it found. */
 bool forecast_find(struct placement *placement, const struct cluster *cluster,
-		   const struct job *job, const struct openings *openings, struct window range);
+		   const struct job *job, const struct bitmap *hosts,
+		   const struct openings *openings, struct window range);

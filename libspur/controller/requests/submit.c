@@ -199,7 +199,8 @@ static int predict(const struct draft *draft, struct receipt *receipt, struct er
 	SCOPED(placement) placement = { 0 };
 
 	openings_gather(&openings, cluster, range.end_time);
-	if (!forecast_find(&placement, cluster, &draft->job, &openings, range))
+	if (!forecast_find(&placement, cluster, &draft->job, cluster->hosts_in_service, &openings,
+			   range))
 		return error_set(
 			err, ESLURM_REQUESTED_PART_CONFIG_UNAVAILABLE,
 			"the job could not start with the partitions, nodes and reservations as they are");
