@@ -160,6 +160,11 @@ int spur_personal_cluster_run(const char *home);
 /* This machine as a NodeName line of slurm.conf. The caller frees the result. */
 char *spur_describe_machine(void);
 
+/* Accounting */
+
+/* Among the flags of a QOS: idle-fill may reclaim its jobs, even those within their limits. */
+#define SPUR_QOS_FLAG_IDLE_FILL_PREEMPTABLE 0x08000000
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* A member of this width may be a double. */
+typedef uint64_t __attribute__((may_alias)) wide_bits;
+
 uint64_t field_number(const struct field *field, const void *record)
 {
 	const void *member = field_member(field, record);
@@ -15,7 +18,7 @@ uint64_t field_number(const struct field *field, const void *record)
 	case sizeof(uint32_t):
 		return *(const uint32_t *)member;
 	default:
-		return *(const uint64_t *)member;
+		return *(const wide_bits *)member;
 	}
 }
 
@@ -34,7 +37,7 @@ void field_set_number(const struct field *field, void *record, uint64_t number)
 		*(uint32_t *)member = number;
 		break;
 	default:
-		*(uint64_t *)member = number;
+		*(wide_bits *)member = number;
 	}
 }
 

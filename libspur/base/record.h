@@ -22,8 +22,8 @@
 
 enum field_type {
 	FIELD_BOOL,
-	FIELD_NUMBER,	/* an integer of any width, an enum or a time_t; unset is 0 */
-	FIELD_OPTIONAL, /* an unsigned integer; unset is Slurm's NO_VAL for its width */
+	FIELD_NUMBER,	/* an integer of any width, an enum, a time_t or a double; unset is 0 */
+	FIELD_OPTIONAL, /* unsigned, with Slurm's NO_VAL for unset; or a double, with a NaN */
 	FIELD_DIGEST,
 	FIELD_STRING, /* char *; unset is NULL, which differs from "" */
 	FIELD_BYTES,  /* struct buffer */
@@ -57,7 +57,7 @@ struct record_type {
 /* clang-format off */
 #define FIELD(tag, member)                                                                         \
 	FIELD_OF(tag, member, _Generic(((RECORD *)0)->member,                                      \
-		bool: FIELD_BOOL,                                                                  \
+		bool: FIELD_BOOL, double: FIELD_NUMBER,                                            \
 		uint8_t: FIELD_NUMBER, uint16_t: FIELD_NUMBER, uint32_t: FIELD_NUMBER,             \
 		uint64_t: FIELD_NUMBER, int32_t: FIELD_NUMBER, int64_t: FIELD_NUMBER,              \
 		struct digest: FIELD_DIGEST, char *: FIELD_STRING, struct buffer: FIELD_BYTES,     \
@@ -65,7 +65,7 @@ struct record_type {
 #define OPTIONAL(tag, member)                                                                      \
 	FIELD_OF(tag, member, _Generic(((RECORD *)0)->member,                                      \
 		uint8_t: FIELD_OPTIONAL, uint16_t: FIELD_OPTIONAL, uint32_t: FIELD_OPTIONAL,       \
-		uint64_t: FIELD_OPTIONAL), NULL)
+		uint64_t: FIELD_OPTIONAL, double: FIELD_OPTIONAL), NULL)
 #define NESTED(tag, member, inner)                                                                 \
 	FIELD_OF(tag, member, _Generic(((RECORD *)0)->member, struct inner *: FIELD_RECORD),       \
 		 &inner##_record)

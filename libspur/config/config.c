@@ -185,6 +185,7 @@ void config_free(struct config *config)
 		config->priority_type,	     config->mail_program,
 		config->mail_domain,	     config->gres_types,
 		config->propagate_limits,    config->propagate_limits_except,
+		config->accounting.tres,
 	};
 
 	ARRAY_FOREACH (text, texts)

@@ -43,6 +43,23 @@ struct scheduler_settings {
 	uint32_t bf_window_minutes;
 };
 
+/* The words of AccountingStorageEnforce. Each of the others implies the first. */
+enum {
+	ENFORCE_ASSOCIATIONS = 1 << 0,
+	ENFORCE_LIMITS = 1 << 1,
+	ENFORCE_QOS = 1 << 2,
+	ENFORCE_SAFE = 1 << 3,
+};
+
+struct accounting_settings {
+	uint16_t enforce;
+	char *tres;		    /* AccountingStorageTRES */
+	uint32_t half_life_minutes; /* PriorityDecayHalfLife; 0 for no decay */
+	uint16_t reset_period;	    /* PRIORITY_RESET_* */
+	uint16_t priority_flags;    /* PRIORITY_FLAGS_* */
+	uint32_t wall_window_days;  /* GrpWallWindowDays, or 0 */
+};
+
 struct config {
 	struct config_source source;
 	char *cluster_name;
@@ -64,6 +81,7 @@ struct config {
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
 	struct scheduler_settings scheduler;
+	struct accounting_settings accounting;
 	uint32_t idle_exit_s; /* a personal cluster's; 0 for any other */
 
 	uint32_t first_job_id, max_job_id, max_job_count, max_array_size, min_job_age_s;

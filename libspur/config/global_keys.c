@@ -26,6 +26,13 @@ static const struct choice enforcements[] = {
 	{ NULL, 0 },
 };
 
+static const struct choice reset_periods[] = {
+	{ "NONE", PRIORITY_RESET_NONE },       { "NOW", PRIORITY_RESET_NOW },
+	{ "DAILY", PRIORITY_RESET_DAILY },     { "WEEKLY", PRIORITY_RESET_WEEKLY },
+	{ "MONTHLY", PRIORITY_RESET_MONTHLY }, { "QUARTERLY", PRIORITY_RESET_QUARTERLY },
+	{ "YEARLY", PRIORITY_RESET_YEARLY },   { NULL, 0 },
+};
+
 const struct key global_keys[] = {
 	UNUSED("AccountingStorageBackupHost", WHY_ACCOUNTING),
 	READ("AccountingStorageEnforce", known_words, .words = accounting_enforce_words),
@@ -35,7 +42,7 @@ const struct key global_keys[] = {
 	UNUSED("AccountingStorageParameters", WHY_ACCOUNTING),
 	UNUSED("AccountingStoragePass", WHY_ACCOUNTING, .hidden = true),
 	UNUSED("AccountingStoragePort", WHY_ACCOUNTING),
-	UNUSED("AccountingStorageTRES", WHY_ACCOUNTING),
+	USED("AccountingStorageTRES", tres_names, accounting.tres),
 	UNUSED("AccountingStorageType",
 	       "Spur needs no database or file: accounting is its own, and keeps no history yet"),
 	OBSOLETE("AccountingStorageUser"),
@@ -109,6 +116,8 @@ const struct key global_keys[] = {
 	TUNING("GroupUpdateForce"),
 	TUNING("GroupUpdateTime", SECONDS),
 	REFUSED("GrpWallWindowDays", LACK_LIMITS),
+	USED("GrpWallWindowDays", number, accounting.wall_window_days, .least = 1, .most = 3650,
+	     .hidden = true),
 	TUNING("HashPlugin"),
 	UNUSED("HealthCheckInterval", "it is for HealthCheckProgram", .fallback = "0", SECONDS),
 	UNUSED("HealthCheckNodeState", "it is for HealthCheckProgram", .fallback = "ANY"),
@@ -185,16 +194,18 @@ const struct key global_keys[] = {
 	UNUSED("PrEpParameters", WHY_NO_HOOKS),
 	REFUSED("PrEpPlugins", LACK_HOOKS, .fallback = "prep/script,script"),
 	UNUSED("PriorityCalcPeriod", WHY_MULTIFACTOR),
-	UNUSED("PriorityDecayHalfLife", WHY_MULTIFACTOR),
+	USED("PriorityDecayHalfLife", minutes, accounting.half_life_minutes,
+	     .fallback = "7-00:00:00"),
 	UNUSED("PriorityFavorSmall", WHY_MULTIFACTOR),
-	UNUSED("PriorityFlags", WHY_MULTIFACTOR),
+	WORDS("PriorityFlags", priority_flag_words),
 	UNUSED("PriorityMaxAge", WHY_MULTIFACTOR),
 	UNUSED("PriorityParameters", WHY_MULTIFACTOR),
 	UNUSED("PrioritySiteFactorParameters", WHY_MULTIFACTOR),
 	UNUSED("PrioritySiteFactorPlugin", WHY_MULTIFACTOR),
 	USED("PriorityType", plugin, priority_type, .fallback = "priority/basic",
 	     .text = "priority/basic"),
-	UNUSED("PriorityUsageResetPeriod", WHY_MULTIFACTOR),
+	USED("PriorityUsageResetPeriod", choice, accounting.reset_period, .fallback = "NONE",
+	     .choices = reset_periods),
 	UNUSED("PriorityWeightAge", WHY_MULTIFACTOR),
 	UNUSED("PriorityWeightAssoc", WHY_MULTIFACTOR),
 	UNUSED("PriorityWeightFairshare", WHY_MULTIFACTOR),

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "config/globals.h"
+#include "model/amounts.h"
 
 static void show_text(struct buffer *out, const struct key *key, const void *target)
 {
@@ -271,3 +272,19 @@ static int read_job_comment(const struct assignment *assignment, struct error *e
 }
 
 const struct value_type job_comment_value = { read_job_comment, NULL };
+
+static int read_tres_names(const struct assignment *assignment, struct error *err)
+{
+	SCOPED(strings) names = { 0 };
+
+	if (strings_split(&names, assignment->value, ",") < 0)
+		return error_code(err, ENOMEM);
+	VEC_FOREACH (name, &names)
+		if (!tres_name_is_valid(*name))
+			return error_set(
+				err, EINVAL,
+				"expected names such as gres/gpu,gres/gpu:a100,license/matlab");
+	return text_value.read(assignment, err);
+}
+
+const struct value_type tres_names_value = { read_tres_names, NULL };

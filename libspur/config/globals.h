@@ -8,13 +8,13 @@ extern const struct value_type cluster_name_value, controller_value, port_value,
 extern const struct value_type plugin_value; /* KIND/NAME, of the same kind as the default */
 extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
-extern const struct value_type job_comment_value;
+extern const struct value_type job_comment_value, tres_names_value;
 
 /* The words of the keys that take a list. */
 extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
 extern const struct key launch_words[], preempt_words[], private_data_words[], prolog_words[];
 extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
-extern const struct key task_plugin_words[];
+extern const struct key priority_flag_words[], task_plugin_words[];
 
 /* What Spur lacks, as the refusals of several keys name it. */
 #define LACK_HOOKS "prologs and epilogs"

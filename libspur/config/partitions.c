@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "config/globals.h"
+#include "model/amounts.h"
 
 static int read_nodes(const struct assignment *assignment, struct error *err)
 {
@@ -104,25 +105,8 @@ static int read_default_time(const struct assignment *assignment, struct error *
 
 static int read_billing(const struct assignment *assignment, struct error *err)
 {
-	static const char *const kinds[] = { "cpu=",  "mem=",	"node=", "energy=",
-					     "vmem=", "pages=", "gres/", "license/",
-					     "bb/",   "fs/",	"ic/" };
-	SCOPED(strings) items = { 0 };
-
-	if (strings_split(&items, assignment->value, ", ") < 0)
-		return error_code(err, ENOMEM);
-	VEC_FOREACH (item, &items) {
-		const char *weight = strchr(*item, '=');
-		bool known = false;
-
-		ARRAY_FOREACH (kind, kinds)
-			known |= text_after_nocase(*item, *kind) != NULL;
-		if (!known || !weight || !strspn(weight + 1, "0123456789."))
-			return error_set(err, EINVAL,
-					 "expected weights such as CPU=1.0,Mem=0.25G,GRES/gpu=2");
-	}
-	place_note(&assignment->loader->config->notes, assignment->place,
-		   "TRESBillingWeights is only shown: " WHY_ACCOUNTING);
+	if (billing_check_weights(assignment->value, err) < 0)
+		return -1;
 	return text_value.read(assignment, err);
 }
 

@@ -6,6 +6,7 @@
 #include "controller/hosts.h"
 #include "controller/job_timers.h"
 #include "controller/jobs.h"
+#include "controller/ledgers.h"
 #include "controller/parts.h"
 #include "controller/queue.h"
 #include "controller/scheduler.h"
@@ -35,6 +36,7 @@ struct cluster *cluster_new(const struct config *config, struct plugins plugins,
 	jobs_init(cluster);
 	hosts_init(cluster);
 	parts_init(cluster);
+	accounts_init(cluster);
 	return cluster;
 }
 
@@ -45,6 +47,7 @@ void cluster_free(struct cluster *cluster)
 	view_release(cluster->view);
 	backfill_destroy(cluster);
 	jobs_destroy(cluster);
+	accounts_destroy(cluster);
 	scheduler_destroy(cluster);
 	queue_destroy(cluster);
 	bookings_destroy(cluster);
@@ -59,6 +62,7 @@ void cluster_advance(struct cluster *cluster)
 {
 	hosts_run_timers(cluster);
 	bookings_run_timers(cluster);
+	ledgers_run_timers(cluster);
 	dependencies_spread_news(cluster);
 	job_timers_run(cluster);
 	dependencies_spread_news(cluster);
@@ -71,7 +75,7 @@ time_t cluster_next_time(const struct cluster *cluster)
 {
 	if (cluster->news.count || scheduler_is_due(cluster))
 		return cluster->now;
-	return MIN(job_timers_next(cluster),
+	return MIN(MIN(job_timers_next(cluster), cluster->ledgers->reset_time),
 		   MIN(hosts_next_time(cluster), bookings_next_time(cluster)));
 }
 
@@ -82,6 +86,7 @@ struct effects cluster_take_effects(struct cluster *cluster)
 	/* A job's end and what it means for those that wait for it are one commit. */
 	dependencies_spread_news(cluster);
 	jobs_save(cluster);
+	ledgers_save(cluster);
 	if (!batch_is_empty(batch)) {
 		batch->sequence = ++cluster->counters.sequence;
 		batch_put_record(batch, key_of_table(TABLE_COUNTERS), &counters_record,

@@ -56,6 +56,10 @@ struct cluster {
 	struct numbers news; /* jobs that have changed phase, unknown to those that watch them */
 	uint32_t jobs_in_phase[PHASE_COUNT]; /* counting each task of an array */
 
+	/* accounts.h, ledgers.h */
+	struct accounts *accounts;
+	struct ledgers *ledgers;
+
 	/* queue.h, scheduler.h, backfill.h, view.h */
 	struct spur_node *offered_nodes; /* scratch space for one offer at a time */
 	struct queue *queue;

@@ -4,6 +4,7 @@
 #include "controller/backfill.h"
 #include "controller/dependencies.h"
 #include "controller/job_timers.h"
+#include "controller/ledgers.h"
 #include "controller/queue.h"
 #include "controller/waits.h"
 
@@ -139,6 +140,7 @@ static void recount(struct cluster *cluster, struct job *job, uint32_t tasks)
 void job_refile(struct cluster *cluster, struct job *job)
 {
 	recount(cluster, job, job_task_count(job));
+	stakes_refile(cluster, job);
 	queue_refile(cluster, job);
 	job_timers_set(cluster, job);
 	cluster_touch(cluster);
@@ -167,6 +169,7 @@ struct job_extras *job_edit_extras(struct job *job)
 void job_set_line(struct cluster *cluster, struct job *job, struct line *line)
 {
 	queue_remove(cluster, job);
+	stakes_leave_line(cluster, job);
 	line_release(cluster, line_of(job));
 	job->needs = &line->needs;
 	job->needs_id = line->spec.id;
@@ -182,6 +185,7 @@ void job_purge(struct cluster *cluster, struct job *job)
 {
 	batch_delete(&cluster->effects.batch, key_of_id(TABLE_JOBS, job->id));
 	dependencies_forget(cluster, job);
+	stakes_leave_line(cluster, job);
 	recount(cluster, job, 0);
 	if (job->task.array_id)
 		array_remove(cluster, job);

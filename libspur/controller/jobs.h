@@ -8,9 +8,10 @@ struct job_entry {
 	struct job job;
 	time_t wake_time;
 	struct holds *holds; /* while it holds nodes; a released share's is NULL */
+	struct stake *stake; /* while it is running or suspended */
 	uint32_t timer_place, unsaved_place, owner_place, line_place, array_place, throttle_place;
 	/* How it was last counted. */
-	uint32_t counted_tasks;
+	uint32_t counted_tasks, submitted_tasks;
 	uint8_t counted_phase, counted_outcome;
 };
 

@@ -4,6 +4,7 @@
 #include "controller/agents.h"
 #include "controller/bookings.h"
 #include "controller/dependencies.h"
+#include "controller/ledgers.h"
 #include "controller/parts.h"
 #include "controller/runs.h"
 
@@ -11,7 +12,8 @@ struct restoring {
 	struct cluster *cluster;
 	bool afresh;
 	const struct table *table;
-	struct numbers stranded; /* jobs on nodes that have left slurm.conf */
+	struct registry registry; /* gathered from several tables */
+	struct numbers stranded;  /* jobs on nodes that have left slurm.conf */
 };
 
 /* A row's record, if its table has a type, is decoded first and cleared after. */
@@ -71,6 +73,36 @@ static int restore_booking(struct restoring *restoring, struct span name, void *
 			   struct error *err)
 {
 	booking_restore(restoring->cluster, record);
+	return 0;
+}
+
+/* Moves a row into the registry's list of that type. */
+static int gather_row(struct restoring *restoring, struct span name, void *record,
+		      struct error *err)
+{
+	const struct record_type *type = restoring->table->type;
+
+	FIELDS_FOREACH (field, &registry_record)
+		if (field->inner == type)
+			memcpy(MUST(vec_grow(field_member(field, &restoring->registry),
+					     type->size)),
+			       record, type->size);
+	record_init(type, record);
+	return 0;
+}
+
+static int restore_registry(struct restoring *restoring, struct span name, void *record,
+			    struct error *err)
+{
+	must_succeed(record_merge(&registry_record, &restoring->registry, record));
+	accounts_restore(restoring->cluster, &restoring->registry);
+	return 0;
+}
+
+static int restore_ledger(struct restoring *restoring, struct span name, void *record,
+			  struct error *err)
+{
+	ledger_restore(restoring->cluster, record);
 	return 0;
 }
 
@@ -136,6 +168,12 @@ static const struct table tables[] = {
 	{ TABLE_HOSTS, &host_state_record, restore_host },
 	{ TABLE_PARTITIONS, &part_edit_record, restore_part },
 	{ TABLE_RESERVATIONS, &reservation_record, restore_booking },
+	{ TABLE_ACCOUNTS, &account_record, gather_row },
+	{ TABLE_PEOPLE, &person_record, gather_row },
+	{ TABLE_ASSOCS, &assoc_record, gather_row },
+	{ TABLE_QOS, &qos_record, gather_row },
+	{ TABLE_REGISTRY, &registry_record, restore_registry },
+	{ TABLE_USAGE, &ledger_row_record, restore_ledger },
 	{ TABLE_BLOBS, NULL, restore_blob },
 	{ TABLE_NEEDS, &job_needs_record, restore_needs },
 	{ TABLE_DETAILS, &job_details_record, restore_details },
@@ -172,6 +210,7 @@ static void rescue(struct cluster *cluster, struct job *job)
 static void restoring_clear(struct restoring *restoring)
 {
 	numbers_clear(&restoring->stranded);
+	registry_clear(&restoring->registry);
 }
 
 int cluster_restore(struct cluster *cluster, struct store *store, bool afresh, struct error *err)
@@ -188,6 +227,8 @@ int cluster_restore(struct cluster *cluster, struct store *store, bool afresh, s
 			return error_wrap(err, "cannot load the store");
 	}
 	hosts_sort_by_weight(cluster);
+	/* The half-life may have changed. */
+	ledgers_rebuild(cluster);
 	cluster_rearrange(cluster);
 	VEC_FOREACH (id, &restoring.stranded)
 		rescue(cluster, job_find(cluster, *id));

@@ -1,6 +1,7 @@
 #include "controller/runs.h"
 
 #include "base/text.h"
+#include "controller/accounts.h"
 #include "controller/parts.h"
 #include "controller/scheduler.h"
 #include "controller/venue.h"
@@ -57,6 +58,8 @@ void run_begin(struct cluster *cluster, struct job *job, struct placement *place
 		.shares_cpus = venue->jobs_per_cpu > 1,
 		.sole_user = venue->sole_user,
 	};
+	run->tres = MUST_NEW(struct amounts);
+	run->billing = placement_tres(run->tres, cluster, placement, job->needs);
 	*holds = TAKE(placement->holds);
 	VEC_FOREACH (hold, holds)
 		hold_take(*hold, job);

@@ -22,6 +22,7 @@ static void line_free(struct line *line)
 {
 	demand_free(line->demand);
 	heap_clear(&line->waiting);
+	vec_release(&line->ledgers);
 	job_needs_clear(&line->needs);
 	free(line);
 }

@@ -11,11 +11,19 @@ struct spec {
 	bool stored;
 };
 
+struct ledger_list {
+	VEC_MEMBERS(struct ledger *);
+};
+
 /* The jobs that have these needs. Those that are free to start wait here in order of arrival. */
 struct line {
 	struct spec spec;
 	struct job_needs needs;
 	struct demand *demand; /* see line_demand */
+
+	/* ledgers.h */
+	uint32_t submitted;	    /* jobs and tasks that have not ended */
+	struct ledger_list ledgers; /* that count them, while there are any */
 
 	/* queue.h */
 	struct heap waiting;

@@ -32,6 +32,7 @@ static const struct field partition_fields[] = {
 	FIELD(28, total_cpus),
 	FIELD(29, tres_fmt_str),
 	FIELD(30, node_inx),
+	FIELD(40, qos_char),
 };
 #undef RECORD
 DEFINE_RECORD(partition);

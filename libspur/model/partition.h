@@ -24,7 +24,7 @@ struct partition {
 	char *allow_groups, *allow_accounts, *deny_accounts, *allow_qos, *deny_qos;
 	char *allow_alloc_nodes;
 	struct numbers allow_group_ids; /* allow_groups, looked up */
-	char *billing_weights_str;
+	char *billing_weights_str, *qos_char;
 
 	/* Only in a listing. */
 	uint32_t total_nodes, total_cpus;

@@ -4,6 +4,8 @@
 
 #include "base/record.h"
 
+struct amounts;
+
 /* Some of one device of a node. */
 struct grant {
 	uint32_t slot; /* an index into the node's devices */
@@ -42,6 +44,9 @@ struct run {
 	uint32_t derived_status; /* the worst of its steps' */
 	bool shares_cpus;	 /* other jobs may be given the same ones */
 	bool sole_user;		 /* no other user's job may be on its nodes */
+	struct amounts *tres;	 /* all that it was given, as accounting names it */
+	double billing;		 /* before it is rounded down for `tres` */
+	bool is_borrowed;	 /* by idle-fill, so it counts towards no limit */
 	uint8_t warnings;	 /* the enum run_warning bits that have been sent */
 };
 DECLARE_RECORD(run);

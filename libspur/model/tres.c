@@ -125,8 +125,8 @@ static void add_scaled(struct tres_list *total, const char *text, uint64_t facto
 			tres_list_add(total, item->name, item->type, item->count * factor);
 }
 
-static void add_requested_gres(struct tres_list *total, const struct job_needs *needs,
-			       uint32_t nodes, uint32_t tasks)
+void tres_list_add_requested(struct tres_list *total, const struct job_needs *needs, uint32_t nodes,
+			     uint32_t tasks)
 {
 	add_scaled(total, needs->tres_per_task, tasks);
 	add_scaled(total, needs->tres_per_socket,
@@ -152,7 +152,7 @@ struct job_size job_size_of(const struct job_needs *needs, uint32_t nodes)
 	SCOPED(tres_list) gres = { 0 };
 
 	size.tasks = GIVEN_OR(needs->num_tasks, size.nodes * GIVEN_OR(needs->ntasks_per_node, 1));
-	add_requested_gres(&gres, needs, size.nodes, size.tasks);
+	tres_list_add_requested(&gres, needs, size.nodes, size.tasks);
 	size.gpus = tres_list_count(&gres, "gpu");
 	if (GIVEN(needs->ntasks_per_tres) && !GIVEN(needs->num_tasks))
 		size.tasks = MAX(size.tasks, size.gpus * needs->ntasks_per_tres);
@@ -200,7 +200,7 @@ void tres_put_requested(struct buffer *out, const struct job_needs *needs, uint3
 	struct job_size size = job_size_of(needs, nodes);
 	SCOPED(tres_list) gres = { 0 };
 
-	add_requested_gres(&gres, needs, size.nodes, size.tasks);
+	tres_list_add_requested(&gres, needs, size.nodes, size.tasks);
 	put_totals(out, size, &gres);
 }
 

@@ -28,6 +28,10 @@ int tres_list_add(struct tres_list *list, const char *name, const char *type, ui
 /* The sum over every type. */
 uint64_t tres_list_count(const struct tres_list *list, const char *name);
 
+/* Adds the generic resources of a job with that many nodes and tasks. */
+void tres_list_add_requested(struct tres_list *total, const struct job_needs *needs, uint32_t nodes,
+			     uint32_t tasks);
+
 /* The size of a job, as far as its own words fix it. */
 struct job_size {
 	uint32_t nodes, tasks, cpus, cpus_per_task;

@@ -5,13 +5,19 @@
 /* A key's first byte. Stored: never change one. docs/store.md lists what each holds. */
 enum store_table {
 	TABLE_FORMAT = '#',
+	TABLE_ASSOCS = 'A',
 	TABLE_BLOBS = 'B',
+	TABLE_ACCOUNTS = 'C',
 	TABLE_DETAILS = 'D',
 	TABLE_ADDED_NODES = 'G',
 	TABLE_HOSTS = 'H',
 	TABLE_NEEDS = 'N',
 	TABLE_PARTITIONS = 'P',
+	TABLE_QOS = 'Q',
 	TABLE_RESERVATIONS = 'R',
+	TABLE_REGISTRY = 'T',
+	TABLE_PEOPLE = 'U',
+	TABLE_USAGE = 'u',
 	/* Every submission writes these two, so they are neighbours and share a page. */
 	TABLE_JOBS = 'j',
 	TABLE_COUNTERS = 'k',
