@@ -181,11 +181,10 @@ static json_t *make_gres_detail(const void *record, const struct json_field *fie
 static json_t *make_priorities(const void *record, const struct json_field *field)
 {
 	const slurm_job_info_t *job = record;
-	json_auto_t *names =
-		json_from_pieces(job->priority_array ? job->priority_array_names : NULL, ",");
+	json_auto_t *names = json_from_pieces(job->priority_array_names, ",");
 	json_t *array = MUST(json_array());
 
-	for (size_t i = 0; i < json_array_size(names); i++)
+	for (size_t i = 0; job->priority_array && i < json_array_size(names); i++)
 		json_push(array, json_pack("{sOsI}", "partition", json_array_get(names, i),
 					   "priority", (json_int_t)job->priority_array[i]));
 	return array;
