@@ -24,6 +24,21 @@ void demand_free(struct demand *demand)
 	free(demand);
 }
 
+/* A list of more nodes than the job can use is one to choose from. */
+static void loosen_node_list(struct demand *demand, const struct cluster *cluster,
+			     struct error *err)
+{
+	const struct job_needs *needs = demand->needs;
+	uint32_t most =
+		MIN(GIVEN_OR(needs->max_nodes, INFINITE), GIVEN_OR(needs->num_tasks, INFINITE));
+
+	if (!demand->required || bitmap_count(demand->required) <= most)
+		return;
+	free(EXCHANGE(demand->excluded, hosts_parse(cluster, "ALL", err)));
+	bitmap_subtract(demand->excluded, demand->required);
+	free(TAKE(demand->required));
+}
+
 static int compile_node_lists(struct demand *demand, const struct cluster *cluster,
 			      struct error *err)
 {
@@ -39,6 +54,7 @@ static int compile_node_lists(struct demand *demand, const struct cluster *clust
 	    bitmap_overlaps(demand->required, demand->excluded))
 		return error_set(err, ESLURM_INVALID_NODE_NAME,
 				 "a node is both required and excluded");
+	loosen_node_list(demand, cluster, err);
 	return 0;
 }
 

@@ -17,12 +17,15 @@ hints() { write "${@:3}" && ok "$1" says_on_terminal "hint: $2"; }
 
 gives 'every spelling of an option' '%j %l %C %P' 'a b 5:00 2 main' \
 	'#SBATCH --job "a b" -t5' '' '#SBATCH--tasks 2 # two' '#SBATCH --part=main'
+gives 'a range of nodes waits at its low end' %D 1 '#SBATCH -N 1-2'
 write '#SBATCH -J script -t 1 --comment=script'
 is 'a flag beats a variable, which beats a line' 'flag 2:00 script' \
 	eval 'SBATCH_JOB_NAME=variable SBATCH_TIMELIMIT=2 asks "%j %l %k" -J flag'
-is 'a flag variable can be off' OK eval 'SBATCH_SPREAD_JOB=0 SBATCH_NO_REQUEUE=no asks OK'
+write '#SBATCH -n 3'
+is 'a variable switches a flag on' 1 eval 'SBATCH_OVERCOMMIT=yes asks %C'
+is 'unless it is 0' 3 eval 'SBATCH_OVERCOMMIT=0 asks %C'
 write '#SBATCH -J one' 'set -e' '#SBATCH -J two' ' #SBATCH $x'
-is 'a script that is no terminal gets no hints' one eval 'asks %j 2>&1'
+is 'without a terminal there are no hints' one eval 'asks %j 2>&1'
 
 hints 'an indented directive' 'job.sh:2: .*blanks' ' #SBATCH -t 5'
 hints 'a lower-case marker' 'job.sh:2: .*exactly' '#sbatch -t 5'
@@ -50,6 +53,8 @@ rejects 'what Spur lacks' '--reboot is not supported' '#SBATCH --reboot'
 rejects 'a DOS line break' 'DOS line breaks' $'true\r'
 printf '\xef\xbb\xbf#!/bin/sh\n' >job.sh
 refused 'a byte order mark is named' 'byte order mark' sbatch job.sh
+printf '#!/bin/sh\r#SBATCH -t 5\r' >job.sh
+refused 'carriage returns alone' 'job.sh:1: .*carriage return' sbatch job.sh
 printf '#!/bin/sh\n\0' >job.sh
 refused 'a NUL' 'NULL character' sbatch job.sh
 refused 'an empty script' 'is empty' sbatch /dev/null

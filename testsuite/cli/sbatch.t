@@ -42,6 +42,8 @@ ok 'unless --propagate leaves one out' \
 	eval '(ulimit -Sn 77 && [[ $(output --propagate=CORE --wrap "ulimit -Sn") -gt 77 ]])'
 printf '# a comment\nn2*2\n' >hosts
 is 'a node file names nodes' n2 output -F hosts --wrap 'echo $SLURM_JOB_NODELIST'
+is 'a list of more nodes than the job can use is a choice' 1 \
+	output -N1 -w 'n[1-2]' --wrap 'echo $SLURM_NNODES'
 
 is '--wait gives the exit status' 42 status sbatch -W -o none --wrap 'exit 42'
 is 'or 1 for a signal' 1 status sbatch -W -o none --wrap 'kill -KILL $$'

@@ -102,6 +102,7 @@ static void numbers_reach_their_members(void **state)
 		{ "-m *:fcyclic:*", AT(task_dist), .number = SLURM_DIST_BLOCK_CFULL_CFULL },
 		{ "-m plane=4", AT(plane_size), .number = 4 },
 		{ "-m arbitrary -w n[1-2],n1", AT(num_tasks), .number = 3 },
+		{ "-N2 -B 2:3:1", AT(num_tasks), .number = 12 },
 		{ "-B *:4-8", AT(cores_per_socket), .number = 4 },
 		{ "--hint=nomultithread", AT(threads_per_core), .number = 1 },
 		{ "--hint=nomultithread / --threads-per-core=2", AT(threads_per_core),

@@ -137,6 +137,23 @@ static int gather_resources(struct job_options *options)
 	return split_tres_per_task(options);
 }
 
+/* A job that describes its nodes in full, and not its tasks, gets a task for each thread. */
+static int count_tasks_by_threads(struct job_options *options)
+{
+	job_desc_msg_t *desc = &options->desc;
+	uint64_t threads = (uint64_t)desc->sockets_per_node * desc->cores_per_socket *
+			   desc->threads_per_core;
+
+	if (desc->sockets_per_node == NO_VAL16 || desc->cores_per_socket == NO_VAL16 ||
+	    desc->threads_per_core == NO_VAL16 || desc->num_tasks != NO_VAL ||
+	    desc->ntasks_per_node != NO_VAL16 || desc->ntasks_per_tres != NO_VAL16 ||
+	    desc->cpus_per_task != NO_VAL16 || threads >= NO_VAL16)
+		return 0;
+	desc->num_tasks =
+		MIN(threads * (desc->min_nodes == NO_VAL ? 1 : desc->min_nodes), INT32_MAX);
+	return 0;
+}
+
 /* A node without a task would be of no use. */
 static int fit_nodes_to_tasks(struct job_options *options)
 {
@@ -218,11 +235,17 @@ static int list_given(struct job_options *options)
 int job_options_finish(struct job_options *options)
 {
 	static int (*const steps[])(struct job_options *) = {
-		list_given,	     job_options_finish_hosts,
-		settle_memory,	     gather_resources,
-		settle_cpus_per_gpu, settle_tasks_per_gpu,
-		fit_nodes_to_tasks,  check_dates,
-		settle_owner,	     set_marks,
+		list_given,
+		job_options_finish_hosts,
+		settle_memory,
+		gather_resources,
+		settle_cpus_per_gpu,
+		settle_tasks_per_gpu,
+		count_tasks_by_threads,
+		fit_nodes_to_tasks,
+		check_dates,
+		settle_owner,
+		set_marks,
 	};
 
 	ARRAY_FOREACH (step, steps)

@@ -111,6 +111,11 @@ static int check(const struct script *script)
 			 line_of(script, dos_break));
 		return -1;
 	}
+	/* The whole script would be its #! line, and every directive would be lost. */
+	if (text[strcspn(text, "\r\n")] == '\r')
+		return cli_error("%s:1: the line ends in a carriage return (\\r): convert the file "
+				 "with mac2unix",
+				 script->name);
 	return 0;
 }
 

@@ -206,7 +206,10 @@ static int check_fit(struct admission *admission, const struct cluster *cluster,
 	VEC_FOREACH (venue, &demand->venues)
 		if (!demand->node_estimate)
 			demand->node_estimate = venue_estimate_nodes(cluster, demand, venue, job);
-	admission->node_estimate = MAX(demand->node_estimate, demand->min_nodes);
+	/* A job that names a range of nodes is shown at the low end of it. */
+	admission->node_estimate = GIVEN(job->needs->max_nodes) ?
+					   demand->min_nodes :
+					   MAX(demand->node_estimate, demand->min_nodes);
 	if (demand->node_estimate)
 		return 0;
 	if (job->needs->bitflags & SPUR_JOB_AWAIT_NODES) {
