@@ -68,7 +68,7 @@ is 'slurm.conf takes a node over' CPUTot=8 keys node a2 CPUTot
 sed -i '$d' "$SPUR_CONF" && stop_daemon controller && start_controller
 is 'for good' 'n1 n2 z' all_nodes
 
-for i in {1..8}; do scontrol create NodeName=p$i & done
+for i in {1..8}; do scontrol create "NodeName=p$i" & done
 wait
 is 'requests that arrive together' 'n1 n2 p1 p2 p3 p4 p5 p6 p7 p8 z' all_nodes
 is 'a job ran through it all' 'JobState=RUNNING Restarts=0' keys job "$bystander" JobState Restarts
