@@ -66,8 +66,8 @@ static int refuse_with(const struct buffer *complaint, struct error *err)
 	const char *labelled = strstr(buffer_text(complaint), label);
 	const char *text = labelled ? labelled + strlen(label) : buffer_text(complaint);
 
-	return error_set(err, SLURM_ERROR, "cannot start the personal cluster: %.*s",
-			 (int)strcspn(text, "\n"), text);
+	return error_set(err, SLURM_COMMUNICATIONS_CONNECTION_ERROR,
+			 "cannot start the personal cluster: %.*s", (int)strcspn(text, "\n"), text);
 }
 
 /* A controller whose node is not up yet, or that is of another release, counts as absent. */
@@ -95,7 +95,7 @@ int personal_connect(const struct config *config, bool may_start, struct error *
 		if (complaint.size > 0)
 			return refuse_with(&complaint, err);
 		if (launches == MOST_LAUNCHES)
-			return error_set(err, SLURM_ERROR,
+			return error_set(err, SLURM_COMMUNICATIONS_CONNECTION_ERROR,
 					 "the personal cluster ends as soon as it starts: see the "
 					 "logs in %s",
 					 config->source.home);

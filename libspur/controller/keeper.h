@@ -11,7 +11,7 @@
 
 #include "config/config.h"
 
-/* Resets descriptors, signals, umask and environment, and leaves $SPUR_HOME set to `home`. */
+/* Resets descriptors, signals, limits, umask and environment, and sets $SPUR_HOME to `home`. */
 void keeper_reset_process(const char *home);
 
 /*

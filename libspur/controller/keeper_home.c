@@ -41,11 +41,12 @@ int home_prepare(const char *home, struct error *err)
 {
 	struct stat status;
 
-	if (home[strcspn(home, "\"\\\r\n")])
-		return error_set(err, EINVAL,
-				 "the path %s has a quote, a backslash or a line break, which "
-				 "slurm.conf cannot hold: set SPUR_HOME to another",
-				 home);
+	if (strstr(home, "%n") || strstr(home, "%h"))
+		return error_set(
+			err, EINVAL,
+			"an agent would expand the %%n or %%h in %s: set SPUR_HOME to another "
+			"folder",
+			home);
 	if (file_make_folders(home, S_IRWXU) < 0 || stat(home, &status) < 0)
 		return error_errno(err, "cannot make %s", home);
 	if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid())
@@ -100,31 +101,35 @@ static bool is_remote(const char *path)
  * A folder under /var/tmp that stands in for a remote home. A link in the home remembers it, so
  * that removing the home starts the cluster afresh, as it does for any other.
  */
-static char *find_local_folder(const char *home, struct error *err)
+static int link_local_folder(const char *home, struct error *err)
 {
 	AUTO_FREE char *parent = MUST(text_format("/var/tmp/spur-%u", geteuid()));
 	AUTO_FREE char *link = home_file(home, LOCAL_LINK);
 	char folder[PATH_MAX] = "";
 
 	if (make_private_folder(parent, err) < 0)
-		return NULL;
+		return -1;
 	if (readlink(link, folder, sizeof(folder) - 1) < 0) {
 		snprintf(folder, sizeof(folder), "%s/XXXXXX", parent);
-		if (!mkdtemp(folder) || symlink(folder, link) < 0) {
-			error_errno(err, "cannot link %s to a folder in %s", link, parent);
-			return NULL;
-		}
+		if (!mkdtemp(folder) || symlink(folder, link) < 0)
+			return error_errno(err, "cannot link %s to a folder in %s", link, parent);
 	}
-	return make_private_folder(folder, err) == 0 ? must_strdup(folder) : NULL;
+	return make_private_folder(folder, err);
 }
 
-/* The folder that holds the store and the agents' spools. The caller frees the result. */
-static char *prepare_data_folder(const char *home, struct error *err)
+/*
+ * The folder of the store and the agents' spools. It is relative to the home, whose own path may
+ * have characters that slurm.conf cannot hold.
+ */
+static const char *prepare_data_folder(const char *home, struct error *err)
 {
-	AUTO_FREE char *parent = is_remote(home) ? find_local_folder(home, err) : must_strdup(home);
-	AUTO_FREE char *folder = parent ? home_file(parent, "data") : NULL;
+	bool remote = is_remote(home);
+	const char *name = remote ? LOCAL_LINK "/data" : "data";
+	AUTO_FREE char *folder = home_file(home, name);
 
-	return folder && make_private_folder(folder, err) == 0 ? TAKE(folder) : NULL;
+	if (remote && link_local_folder(home, err) < 0)
+		return NULL;
+	return make_private_folder(folder, err) == 0 ? name : NULL;
 }
 
 /* What the generated files say. */
@@ -154,10 +159,10 @@ static void put_settings(struct buffer *out, const struct machine *machine)
 		      "# Spur writes this file at each start. Put your changes in slurm.conf.\n"
 		      "ClusterName=personal\n"
 		      "SlurmctldHost=%s\n"
-		      "StateSaveLocation=\"%s/store\"\n"
-		      "SlurmctldPidFile=\"%s/controller.pid\"\n"
-		      "SlurmdSpoolDir=\"%s/spool.%%n\"\n"
-		      "SlurmdPidFile=\"%s/agent.%%n.pid\"\n"
+		      "StateSaveLocation=%s/store\n"
+		      "SlurmctldPidFile=%s/controller.pid\n"
+		      "SlurmdSpoolDir=%s/spool.%%n\n"
+		      "SlurmdPidFile=%s/agent.%%n.pid\n"
 		      "IdleExit=%d\n"
 		      "SelectTypeParameters=CR_CPU_Memory\n"
 		      "DefMemPerCPU=%" PRIu64 "\n"
@@ -231,7 +236,7 @@ static const char *node_name(struct utsname *system)
 
 struct config *home_configure(const struct config_source *source, struct error *err)
 {
-	AUTO_FREE char *data_folder = prepare_data_folder(source->home, err);
+	const char *data_folder = prepare_data_folder(source->home, err);
 	struct utsname system;
 	struct machine machine = { node_name(&system), data_folder, .memory_per_cpu_mb = 1 };
 

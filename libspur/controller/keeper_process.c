@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -50,6 +51,17 @@ static void reset_signals(void)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+/* These were meant for one command, and would sooner or later kill a daemon. */
+static void lift_soft_limits(void)
+{
+	static const int resources[] = { RLIMIT_AS, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE };
+	struct rlimit limit;
+
+	ARRAY_FOREACH (resource, resources)
+		if (getrlimit(*resource, &limit) == 0)
+			setrlimit(*resource, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 void keeper_reset_process(const char *home)
 {
 	/* A standard descriptor that is closed would go to the next file to be opened. */
@@ -58,6 +70,7 @@ void keeper_reset_process(const char *home)
 	closefrom(STDERR_FILENO + 1);
 	reset_signals();
 	reset_environment(home);
+	lift_soft_limits();
 	umask(S_IWGRP | S_IWOTH);
 	prctl(PR_SET_NAME, "spur-keeper");
 }

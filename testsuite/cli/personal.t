@@ -55,6 +55,11 @@ is 'a call of another release is answered' RUNNING state "$running"
 ok 'by a new cluster' await is_gone "$first_keeper"
 end_jobs
 
+spur cluster stop
+(ulimit -S -t 1000 && squeue >/dev/null)
+ok "the daemons do not keep the first caller's soft limits" \
+	grep -Eq "^Max cpu time +$(ulimit -H -t) " "/proc/$(status_of Process)/limits"
+
 # The owner's file
 configure IdleExit=1 'PartitionName=short Nodes=ALL MaxTime=10' 'NodeName=extra CPUs=2 RealMemory=500'
 is 'slurm.conf adds partitions and nodes' '10:00 2 idle' sinfo -h -p short -o '%l %D %T'
@@ -77,6 +82,11 @@ rm -rf "$SPUR_HOME"
 is 'without its home it starts afresh' 1 sleeper --hold
 rm -rf "$SPUR_HOME"
 eventually 'or goes' '' daemons
+
+in_odd_home() { SPUR_HOME=$'a b#"\\\n[1]' "$@"; }
+is 'its path may have odd characters' '' in_odd_home sbatch -Q --wait -o /dev/null --wrap true
+in_odd_home spur cluster stop
+refused 'but none that an agent expands' 'would expand the %n' env SPUR_HOME=%n squeue
 
 mkdir -m 777 open
 refused 'a home that others can write to is refused' 'chmod 700' env SPUR_HOME=open squeue
