@@ -153,9 +153,9 @@ static const struct {
 	uint64_t bit;
 	const char *name;
 } refused_flags[] = {
-	FLAG(CONSOLIDATE_SEGMENTS), FLAG(CRON_JOB),	FLAG(EXPEDITED_REQUEUE),
-	FLAG(EXTERNAL_JOB),	    FLAG(HET_JOB_FLAG), FLAG(SPREAD_SEGMENTS),
-	FLAG(STEPMGR_ENABLED),
+	FLAG(CONSOLIDATE_SEGMENTS), FLAG(CRON_JOB),	     FLAG(EXPEDITED_REQUEUE),
+	FLAG(EXTERNAL_JOB),	    FLAG(HET_JOB_FLAG),	     FLAG(SPREAD_SEGMENTS),
+	FLAG(STEPMGR_ENABLED),	    FLAG(GRES_ENFORCE_BIND), FLAG(GRES_ONE_TASK_PER_SHARING),
 };
 
 static struct job_spec job_spec_unset(void)
@@ -216,6 +216,9 @@ int job_desc_convert(const job_desc_msg_t *desc, struct job_spec *spec, struct e
 		if (desc->bitflags & flag->bit)
 			return error_set(err, ESLURM_NOT_SUPPORTED,
 					 "a job's flag %s is not supported", flag->name);
+	if (desc->shared == JOB_SHARED_MCS || desc->shared == JOB_SHARED_TOPO)
+		return error_set(err, ESLURM_NOT_SUPPORTED,
+				 "--exclusive=mcs and --exclusive=topo are not supported");
 
 	*spec = job_spec_unset();
 	members_import(&job_desc_members, desc, spec);

@@ -55,6 +55,8 @@ is 'or 1 for a job that never ran' 1 cat waited
 is 'a wrong option exits with 255' 255 status sbatch -t soon --wrap true
 is 'a refusal with 1' 1 status sbatch -p nowhere --wrap true
 is 'or as SLURM_EXIT_ERROR says' 9 status env SLURM_EXIT_ERROR=9 sbatch -p nowhere --wrap true
+refused 'a kind of exclusion that Spur lacks is named' 'topo are not' sbatch --exclusive=topo --wrap true
+refused 'and so is a binding' 'ENFORCE_BIND is not' sbatch --gres-flags=enforce-binding --wrap true
 refused 'a vast host list is refused' . sbatch -w 'n[1-99999999999]' --wrap true
 ok '--test-only says where' eval 'sbatch --test-only -w n2 --wrap true 2>&1 | grep "on nodes n2"'
 ok 'and none of these queued a job' queue_is_empty
