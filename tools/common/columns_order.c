@@ -124,12 +124,23 @@ static int entry_compare(const void *left, const void *right, void *context)
 		       COMPARE(a->offset, b->offset);
 }
 
+/* Jobs arrive by id, which is often the order that is wanted. */
+static bool is_in_order(const struct listing *listing)
+{
+	const struct listing_entry *entries = listing->entries.items;
+
+	for (size_t i = 1; i < listing->entries.count; i++)
+		if (entry_compare(&entries[i - 1], &entries[i], listing->bytes.data) > 0)
+			return false;
+	return true;
+}
+
 void listing_print(struct listing *listing, bool with_titles)
 {
 	SCOPED(buffer) out = { 0 };
 	char *bytes = listing->bytes.data;
 
-	if (listing->entries.count)
+	if (!is_in_order(listing))
 		qsort_r(listing->entries.items, listing->entries.count,
 			sizeof(struct listing_entry), entry_compare, bytes);
 	if (with_titles)

@@ -31,9 +31,12 @@ static int parse_jobs(struct strings *jobs, const char *text)
 			end = strchrnul(strchrnul(end, ']'), ',');
 		if (end == text)
 			continue;
-		must_succeed(strings_add_part(jobs, text,
-					      MIN((size_t)(end - text), strcspn(text, ".;"))));
-		if (!is_job_id(jobs->items[jobs->count - 1]))
+		must_succeed(strings_add_part(jobs, text, end - text));
+
+		char *id = jobs->items[jobs->count - 1];
+
+		id[strcspn(id, ".;")] = '\0';
+		if (!is_job_id(id))
 			return cli_error("Invalid job id: %.*s", (int)(end - text), text);
 	}
 	return 0;
