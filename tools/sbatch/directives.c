@@ -5,6 +5,8 @@
 
 #define BLANKS " \t\r\v\f"
 
+enum { LONGEST_OPTION_NAME = 32 };
+
 const struct directive_kind sbatch_directives = { { "#SBATCH", "#SLURM" }, 0 };
 const struct directive_kind pbs_directives = { { "#PBS" }, 100 };
 const struct directive_kind bsub_directives = { { "#BSUB" }, 100 };
@@ -59,7 +61,8 @@ static int check_bare_character(const char *at, const struct buffer *word, struc
 		if (!impostor->is_dash)
 			return error_set(err, EILSEQ, "%s is not a blank: retype it, or quote it",
 					 impostor->name);
-		if (strspn(buffer_text(word), "-abcdefghijklmnopqrstuvwxyz") == word->size &&
+		if (word->size <= LONGEST_OPTION_NAME &&
+		    strspn(buffer_text(word), "-abcdefghijklmnopqrstuvwxyz") == word->size &&
 		    (word->size == 0 || *word->data == '-'))
 			return error_set(err, EILSEQ, "%s is not a hyphen: retype it as - or --",
 					 impostor->name);

@@ -60,7 +60,7 @@ void request_clear(struct request *request)
 	vec_release(&request->arguments);
 }
 
-/* The environment, and then the command line, which beats it. Returns the first operand's place. */
+/* The environment, and then the command line, which beats it. */
 static int read_invocation(struct request *request, int argc, char **argv)
 {
 	if (job_options_read_environment(&request->job) < 0)
@@ -96,9 +96,10 @@ static int read_script(struct request *request, int argc, char **argv)
 
 	job_options_init(&invocation.job, &command);
 
-	int first = read_invocation(&invocation, argc, argv);
+	/* The words first, so that --help works whatever the environment holds. */
+	int first = job_options_read_words(&invocation.job, FROM_COMMAND_LINE, argc, argv);
 
-	if (first < 0) {
+	if (first < 0 || job_options_read_environment(&invocation.job) < 0) {
 		request->job.exit_status = invocation.job.exit_status;
 		return -1;
 	}
