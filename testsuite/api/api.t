@@ -17,9 +17,20 @@ run_tests() {
 # Then each test's first call has a cluster to start.
 stop_personal_cluster() { end_jobs && spur cluster stop; }
 
+exported() { nm -D --defined-only "$SPUR_TEST_LIB/libslurm.so" | awk '$2 == "T" { print $3 }' | sort; }
+# The names of pages that have a prototype of that name.
+documented() {
+	local page
+	for page in "$SPUR_TEST_MAN"/man3/*.3; do
+		grep -Pom1 "[ *]\K$(basename "$page" .3)(?=\()" "$page"
+	done | sort
+}
+is 'each function that has a manual page is exported' '' comm -13 <(exported) <(documented)
+
 run_tests guest stop_personal_cluster
 
 start_cluster
+run_tests jobs end_jobs
 run_tests suspend end_jobs
 run_tests arguments end_jobs
 if needs_root 'calls by other users'; then

@@ -113,11 +113,11 @@ static void damage(struct buffer *text)
 	static const char *const pieces[] = { "",  "=", "\"", "\\", "\n", " ",	  "#",	  ",", "[",
 					      "]", "-", "0",  ":",  "(",  "\xff", "9999", "%c" };
 	SCOPED(buffer) damaged = { 0 };
-	size_t from = random_below(text->size), to = MIN(from + random_below(4), text->size);
+	size_t from = random_below(text->size), to = from + random_below(4);
 
 	buffer_append(&damaged, text->data, from);
 	PUT_RANDOM_PIECES(&damaged, pieces, 2);
-	buffer_puts(&damaged, text->data + to);
+	buffer_puts(&damaged, text->data + MIN(to, text->size));
 	damaged = EXCHANGE(*text, damaged);
 }
 
