@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 #include <time.h>
 
 #ifdef __cplusplus
@@ -96,6 +97,88 @@ struct spur_select_ops {
 	void (*choose)(void *state, const spur_job_t *job, spur_offer_t *offer);
 	/* Every job gets its nodes to itself. */
 	bool whole_nodes;
+};
+
+/* Kinds "auth" and "tls", whose functions are called from several threads at once */
+
+/* Why something failed, as a sentence with no full stop. It may be shown to the peer. */
+struct spur_fault {
+	char text[256];
+};
+
+/* What slurm.conf says about identity. A string is NULL if it is not set. */
+struct spur_auth_settings {
+	const char *info;	/* AuthInfo, as written */
+	const char *socket;	/* its socket= */
+	uint32_t ttl_s;		/* its ttl=, or 0 */
+	const char *user_claim; /* AuthAltParameters' userclaimfield= */
+	const void *key;	/* for a bearer plugin, the contents of jwt_key= */
+	size_t key_size;
+};
+
+/* What a credential says. */
+struct spur_claim {
+	/* A bound credential: who made it, who alone may read it, and what it is for. */
+	uid_t uid, reader;
+	gid_t gid;
+	char purpose[128];
+
+	/* A bearer token: whose it is, and until when. */
+	char user[256];
+	time_t expiry_time;
+};
+
+struct spur_auth_ops {
+	size_t size;
+	/* Fills a zeroed claim from text that anyone may have written. Returns 0 or -1. */
+	int (*verify)(void *state, const struct spur_auth_settings *settings,
+		      const char *credential, struct spur_claim *claim, struct spur_fault *fault);
+	/* Returns text from malloc, or NULL. A bound credential is always this process's own. */
+	char *(*issue)(void *state, const struct spur_auth_settings *settings,
+		       const struct spur_claim *claim, struct spur_fault *fault);
+	/*
+	 * Whoever holds a credential can use it, so it goes only to a pinned certificate. The
+	 * functions of such a plugin must not wait for anything.
+	 */
+	bool bearer;
+};
+
+/* The most that one TLS record holds, and the size of RFC 9266's exporter value. */
+#define SPUR_TLS_RECORD_SIZE 16384
+#define SPUR_TLS_BINDING_SIZE 32
+
+typedef struct spur_tls_context spur_tls_context_t;
+typedef struct spur_tls_session spur_tls_session_t;
+
+/*
+ * TLS 1.3 on sockets that do not block. Certificates and keys are PEM text. No function waits or
+ * raises SIGPIPE, and a session is used by one thread at a time.
+ */
+struct spur_tls_ops {
+	size_t size;
+	/* Makes a key and a self-signed certificate, both from malloc. Returns 0 or -1. */
+	int (*make_certificate)(void *state, char **certificate, char **key,
+				struct spur_fault *fault);
+	/*
+	 * With a key, a server's context. Otherwise a client's, which accepts only the given
+	 * certificates or, given NULL, any. It outlives its sessions.
+	 */
+	spur_tls_context_t *(*context_new)(void *state, const char *certificates, const char *key,
+					   struct spur_fault *fault);
+	void (*context_free)(spur_tls_context_t *context);
+	spur_tls_session_t *(*session_new)(spur_tls_context_t *context);
+	/* It sends nothing. */
+	void (*session_free)(spur_tls_session_t *session);
+	/*
+	 * Returns POLLIN or POLLOUT to be called again, 0 once it has filled `binding`, or -1. The
+	 * fault is left empty if the peer merely hung up.
+	 */
+	int (*handshake)(spur_tls_session_t *session, int fd,
+			 uint8_t binding[SPUR_TLS_BINDING_SIZE], struct spur_fault *fault);
+	/* As send(2). After EAGAIN, the next call begins with the same bytes, and has no fewer. */
+	ssize_t (*send)(spur_tls_session_t *session, int fd, const void *data, size_t size);
+	/* As recv(2). Given room for a record, it keeps nothing back that poll(2) would miss. */
+	ssize_t (*receive)(spur_tls_session_t *session, int fd, void *room, size_t size);
 };
 
 /* Kind "hardware" */

@@ -2,15 +2,25 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "rpc/dial.h"
+#include "rpc/escort.h"
+#include "rpc/heartbeat.h"
 
 enum { SHORTEST_PAUSE_MS = 2, LONGEST_PAUSE_MS = 1000, SETTLED_MS = 100 };
+
+/* Over the network, nodes lose the controller together and must not all return together. */
+enum { SHORTEST_NETWORK_PAUSE_MS = 20 };
 
 struct uplink {
 	uv_timer_t retry;
 	const struct site *site;
 	const struct uplink_events *events;
 	void *owner;
+	struct crew *crew;
+	struct escort *escort; /* while it is reaching the controller over the network */
 	struct link *link;
+	struct heartbeat *heartbeat;
+	bool is_remote;
 	bool welcomed;
 	uint64_t connected_ms, pause_ms;
 	char *last_complaint; /* so that a failure that repeats is logged once */
@@ -29,7 +39,13 @@ static void complain(struct uplink *uplink, enum log_level level, const struct e
 /* The pause grows slowly, so that a controller that restarts is found again in a moment. */
 static void retry_later(struct uplink *uplink)
 {
-	uv_timer_start(&uplink->retry, on_retry, uplink->pause_ms, 0);
+	uint64_t pause_ms = uplink->pause_ms;
+
+	if (uv_is_closing((uv_handle_t *)&uplink->retry))
+		return;
+	if (uplink->is_remote)
+		pause_ms += uv_hrtime() % (pause_ms + SHORTEST_NETWORK_PAUSE_MS);
+	uv_timer_start(&uplink->retry, on_retry, pause_ms, 0);
 	uplink->pause_ms = MIN(uplink->pause_ms * 5 / 4 + SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
 }
 
@@ -45,13 +61,16 @@ static void on_link_closed(void *owner)
 {
 	struct uplink *uplink = owner;
 
+	if (heartbeat_fatal_silence_s(uplink->heartbeat))
+		log_error("the controller has been silent for %u s",
+			  heartbeat_fatal_silence_s(uplink->heartbeat));
+	heartbeat_stop(TAKE(uplink->heartbeat));
 	uplink->link = NULL;
 	/* One that broke at once would most likely do so again. */
 	if (TAKE(uplink->welcomed) &&
 	    uv_now(uplink->retry.loop) - uplink->connected_ms >= SETTLED_MS)
 		uplink->pause_ms = 0;
-	if (!uv_is_closing((uv_handle_t *)&uplink->retry))
-		retry_later(uplink);
+	retry_later(uplink);
 	on_handle_closed(uplink);
 }
 
@@ -70,6 +89,10 @@ static void on_frame(void *owner, const struct frame *frame)
 {
 	struct uplink *uplink = owner;
 	struct error err;
+
+	if (heartbeat_hear(uplink->heartbeat, frame))
+		return;
+
 	int status = uplink->welcomed ? uplink->events->notice(uplink->owner, frame, &err) :
 					hear_answer(uplink, frame, &err);
 
@@ -79,25 +102,75 @@ static void on_frame(void *owner, const struct frame *frame)
 	}
 }
 
-static void on_retry(uv_timer_t *timer)
+static void fail_to_connect(struct uplink *uplink, struct error err)
+{
+	bool is_refusal = err.code == SLURM_PROTOCOL_AUTHENTICATION_ERROR;
+
+	if (uplink->is_remote)
+		dial_blame_controller(uplink->site->config, &err);
+	else
+		error_wrap(&err, "waiting for the controller");
+	complain(uplink, is_refusal ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, &err);
+	if (is_refusal)
+		uplink->pause_ms = LONGEST_PAUSE_MS;
+	retry_later(uplink);
+}
+
+static void say_hello(struct uplink *uplink, struct connection *connection)
 {
 	static const struct link_events events = { .frame = on_frame, .closed = on_link_closed };
-	struct uplink *uplink = timer->data;
-	const struct config *config = uplink->site->config;
+	uv_loop_t *loop = uplink->retry.loop;
 	SCOPED(hello) hello = hello_unset();
 	struct error err;
-	int fd = socket_connect(config->socket_path, config->slurm_user, &err);
 
-	if (fd < 0 || !(uplink->link = link_open(timer->loop, fd, &events, uplink, &err))) {
-		error_wrap(&err, "waiting for the controller");
-		complain(uplink, LOG_LEVEL_INFO, &err);
-		retry_later(uplink);
+	if (!(uplink->link = link_adopt(loop, connection, &events, uplink, &err))) {
+		fail_to_connect(uplink, err);
 		return;
 	}
 	uplink->open_handles++;
-	uplink->connected_ms = uv_now(timer->loop);
+	uplink->connected_ms = uv_now(loop);
+	uplink->heartbeat = heartbeat_start(loop, uplink->link, uplink->site->config);
 	uplink->events->introduce(uplink->owner, &hello);
 	link_send(uplink->link, &msg_hello, &hello);
+}
+
+static void on_reached(void *owner, struct connection *connection, const struct error *failure)
+{
+	struct uplink *uplink = owner;
+
+	uplink->escort = NULL;
+	if (connection)
+		say_hello(uplink, connection);
+	else if (!uv_is_closing((uv_handle_t *)&uplink->retry))
+		fail_to_connect(uplink, *failure);
+	on_handle_closed(uplink);
+}
+
+/* Keys and certificates are read each time, so that mending one is enough. */
+static int set_out(struct uplink *uplink, struct error *err)
+{
+	const struct config *config = uplink->site->config;
+	AUTO(trust) trust = trust_for_calling(config, PARTY_NODE, PARTY_CONTROLLER, err);
+
+	if (!trust)
+		return -1;
+	uplink->open_handles++;
+	uplink->escort = escort_start(uplink->crew, MUST(dial_controller(config, trust)),
+				      config->message_timeout_s, on_reached, uplink);
+	return 0;
+}
+
+static void on_retry(uv_timer_t *timer)
+{
+	struct uplink *uplink = timer->data;
+	struct error err;
+	int fd = dial_controller_locally(uplink->site->config, PARTY_NODE, &err);
+
+	uplink->is_remote = fd == DIAL_ELSEWHERE;
+	if (fd >= 0)
+		say_hello(uplink, &(struct connection){ .fd = fd });
+	else if (!uplink->is_remote || set_out(uplink, &err) < 0)
+		fail_to_connect(uplink, err);
 }
 
 struct uplink *uplink_open(uv_loop_t *loop, const struct site *site,
@@ -105,9 +178,11 @@ struct uplink *uplink_open(uv_loop_t *loop, const struct site *site,
 {
 	struct uplink *uplink = MUST_NEW(struct uplink);
 
-	*uplink = (struct uplink){
-		.site = site, .events = events, .owner = owner, .open_handles = 1
-	};
+	*uplink = (struct uplink){ .crew = crew_new(loop),
+				   .site = site,
+				   .events = events,
+				   .owner = owner,
+				   .open_handles = 1 };
 	uv_timer_init(loop, &uplink->retry);
 	uplink->retry.data = uplink;
 	retry_later(uplink);
@@ -122,6 +197,9 @@ static void on_timer_closed(uv_handle_t *timer)
 void uplink_close(struct uplink *uplink)
 {
 	uplink_restart(uplink);
+	if (uplink->escort)
+		escort_cancel(uplink->escort, "the agent is stopping");
+	crew_close(uplink->crew);
 	uv_close((uv_handle_t *)&uplink->retry, on_timer_closed);
 }
 

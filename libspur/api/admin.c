@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/result.h"
 #include "rpc/cluster_messages.h"
+#include "rpc/network_messages.h"
 
 enum { SHUTDOWN_ALL = 0, SHUTDOWN_CONTROLLER = 2 };
 
@@ -39,4 +40,18 @@ int slurm_shutdown(uint16_t options)
 int slurm_set_debug_level(uint32_t debug_level)
 {
 	return call_and_publish(&msg_set_log_level, &(struct control){ .log_level = debug_level });
+}
+
+char *slurm_fetch_token(char *username, int lifespan)
+{
+	SCOPED(token) token = token_unset();
+	struct error err;
+
+	if (lifespan < 0)
+		FAIL_SAYING(ESLURM_INVALID_TIME_VALUE, "a token's lifespan cannot be negative");
+	else
+		result_of(call_simply(&msg_fetch_token,
+				      &(struct token_request){ username, lifespan }, &token, &err),
+			  &err);
+	return TAKE(token.text);
 }

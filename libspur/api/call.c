@@ -150,7 +150,9 @@ static enum ending attempt(struct exchange *exchange, struct error *err)
 	const struct call *call = exchange->call;
 	struct client *client = exchange->client;
 
-	if (client->channel.fd < 0 && client_connect(client, !call->never_starts, err) < 0)
+	if (client->channel.fd < 0 &&
+	    client_connect(client, !call->never_starts,
+			   earlier(call->deadline_us, timeout_from_now(exchange)), err) < 0)
 		return err->code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ? ENDED_UNHEARD :
 										ENDED_BROKEN;
 
@@ -178,8 +180,8 @@ static int prepare_retry(struct exchange *exchange, enum ending ending, struct e
 		return error_code(err, ETIMEDOUT);
 	if (call->patience == PATIENCE_NONE || has_passed(exchange->give_up_us)) {
 		if (err->code != SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR)
-			error_wrap(err, "the controller on %s hung up; see its log",
-				   exchange->client->config->socket_path);
+			error_wrap(err, "the controller of %s hung up; see its log",
+				   exchange->client->config->cluster_name);
 		return error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
 	}
 

@@ -4,24 +4,25 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "api/personal.h"
 #include "base/text.h"
-#include "rpc/socket.h"
+#include "rpc/dial.h"
 
 /* An idle connection keeps an input buffer up to this size. */
 enum { LARGEST_IDLE_BUFFER = 64 << 10 };
 
-/* The variables that decide which cluster is meant. */
-static const char *const variable_names[] = { "SPUR_CONF", "SPUR_HOME", "SLURM_CONF" };
+/* The variables that decide which cluster is meant, and how it is reached. */
+static const char *const variable_names[] = { "SPUR_CONF", "SPUR_HOME", "SLURM_CONF",
+					      "SPUR_TRANSPORT", "SLURM_JWT" };
 
 /* A call that is under way holds a reference, so another thread may replace it meanwhile. */
 struct loaded_config {
 	atomic_uint references;
 	struct config *config;
 	char *variables[ARRAY_SIZE(variable_names)];
+	struct trust *trusts[PARTY_CONTROLLER + 1]; /* guarded by the mutex */
 };
 
 static struct {
@@ -87,6 +88,12 @@ static bool owns_descriptor(const struct client *client)
 	       status.st_dev == client->socket_device && status.st_ino == client->socket_inode;
 }
 
+/* Had a request been sent, the network could not tell whether it had been read. */
+static bool has_ended(const struct channel *idle)
+{
+	return idle->tls && poll(&(struct pollfd){ .fd = idle->fd, .events = POLLIN }, 1, 0) != 0;
+}
+
 static void disconnect(struct client *client)
 {
 	if (!owns_descriptor(client))
@@ -103,21 +110,56 @@ static void move_connection(struct client *to, struct client *from)
 	to->socket_inode = from->socket_inode;
 }
 
-/* The choice of transport is made here and nowhere else. */
-static int dial(const struct config *config, bool may_start, struct error *err)
+struct trust *client_trust(const struct client *client, enum party daemon, struct error *err)
 {
-	const char *transport = text_or(getenv("SPUR_TRANSPORT"), "local");
+	struct trust **kept_trust = &client->loaded->trusts[daemon];
 
-	if (strcasecmp(transport, "local") != 0)
-		return error_set(err, ESLURM_NOT_SUPPORTED,
-				 "SPUR_TRANSPORT=%.50s is not supported: this release reaches the "
-				 "controller only through its local socket, so unset it",
-				 transport);
+	lock();
 
+	struct trust *trust = *kept_trust ?
+				      *kept_trust :
+				      trust_for_calling(client->config, PARTY_USER, daemon, err);
+
+	*kept_trust = trust;
+	unlock();
+	return trust;
+}
+
+static int dial_network(struct client *client, uint64_t deadline_us, struct error *err)
+{
+	struct trust *trust = client_trust(client, PARTY_CONTROLLER, err);
+
+	if (!trust)
+		return -1;
+
+	struct dialling dialling = { dial_controller(client->config, trust), CONNECTION_CLOSED };
+
+	if (!dialling.handshake)
+		return error_code(err, ENOMEM);
+	dial_all(&dialling, 1, deadline_us);
+	client->channel.tls = dialling.connection.tls;
+	if (dialling.connection.fd >= 0)
+		return dialling.connection.fd;
+	*err = dialling.err;
+	if (err->code == SLURM_COMMUNICATIONS_CONNECTION_ERROR)
+		error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
+	return dial_blame_controller(client->config, err);
+}
+
+/* Returns a descriptor, and gives the channel the TLS session if there is one. */
+static int dial(struct client *client, bool may_start, uint64_t deadline_us, struct error *err)
+{
+	const struct config *config = client->config;
 	bool personal = config->source.home;
-	int fd = personal ? personal_connect(config, may_start, err) :
-			    socket_connect(config->socket_path, config->slurm_user, err);
 
+	if (personal && dial_is_forced(config, err) < 0)
+		return -1;
+
+	int fd = personal ? personal_connect(config, may_start, err) :
+			    dial_controller_locally(config, PARTY_USER, err);
+
+	if (fd == DIAL_ELSEWHERE)
+		return dial_network(client, deadline_us, err);
 	if (fd >= 0)
 		return fd;
 	if (err->code == EAGAIN)
@@ -134,7 +176,7 @@ static int dial(const struct config *config, bool may_start, struct error *err)
 	return -1;
 }
 
-int client_connect(struct client *client, bool may_start, struct error *err)
+int client_connect(struct client *client, bool may_start, uint64_t deadline_us, struct error *err)
 {
 	struct stat status;
 
@@ -142,7 +184,7 @@ int client_connect(struct client *client, bool may_start, struct error *err)
 	if (credentials_read(&client->connected_as) < 0)
 		return error_errno(err, "cannot read this process's groups");
 
-	AUTO_CLOSE int fd = dial(client->config, may_start, err);
+	AUTO_CLOSE int fd = dial(client, may_start, deadline_us, err);
 
 	if (fd < 0)
 		return -1;
@@ -166,6 +208,8 @@ static void loaded_config_release(struct loaded_config *loaded)
 	if (!loaded || --loaded->references > 0)
 		return;
 	config_free(loaded->config);
+	ARRAY_FOREACH (trust, loaded->trusts)
+		trust_release(*trust);
 	ARRAY_FOREACH (value, loaded->variables)
 		free(*value);
 	free(loaded);
@@ -227,7 +271,8 @@ int client_open(struct client *client, struct error *err)
 {
 	if (borrow(client, true, err) < 0)
 		return -1;
-	if (!owns_descriptor(client) || !credentials_are_current(&client->connected_as))
+	if (!owns_descriptor(client) || !credentials_are_current(&client->connected_as) ||
+	    has_ended(&client->channel))
 		disconnect(client);
 	return 0;
 }
@@ -282,12 +327,25 @@ void slurm_init(const char *conf_path)
 	client_open(&client, &reported_by_next_call);
 }
 
-__attribute__((destructor)) void slurm_fini(void)
+void slurm_fini(void)
 {
 	lock();
 	forget_cluster();
 	free(TAKE(kept.chosen_path));
 	unlock();
+}
+
+/* By now a host that uses OpenSSL itself may have shut it down, so nothing of TLS is freed. */
+__attribute__((destructor)) static void unload(void)
+{
+	lock();
+
+	bool has_tls = kept.loaded &&
+		       (kept.loaded->trusts[PARTY_CONTROLLER] || kept.loaded->trusts[PARTY_NODE]);
+
+	unlock();
+	if (!has_tls)
+		slurm_fini();
 }
 
 long slurm_api_version(void)

@@ -5,6 +5,7 @@
 #pragma once
 #include "config/config.h"
 #include "rpc/channel.h"
+#include "rpc/trust.h"
 
 /* The process as the kernel describes it to a peer. */
 struct credentials {
@@ -35,7 +36,10 @@ int client_open(struct client *client, struct error *err);
  * Makes one attempt. SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR means that a later one may
  * succeed. With may_start, a personal cluster is started if need be.
  */
-int client_connect(struct client *client, bool may_start, struct error *err);
+int client_connect(struct client *client, bool may_start, uint64_t deadline_us, struct error *err);
+
+/* For network connections to that daemon. It is made at first use, and lasts as the client does. */
+struct trust *client_trust(const struct client *client, enum party daemon, struct error *err);
 
 /* Keeps the connection for the next call, so close first one that is not between requests. */
 void client_clear(struct client *client);

@@ -2,6 +2,7 @@
 #include <slurm/spur.h>
 #include <stdio.h>
 
+#include "api/call.h"
 #include "api/personal.h"
 #include "base/last_error.h"
 #include "base/text.h"
@@ -9,7 +10,6 @@
 #include "rpc/channel.h"
 #include "rpc/cluster_messages.h"
 #include "rpc/rendezvous.h"
-#include "rpc/socket.h"
 
 enum { STOP_PATIENCE_US = 60 * 1000 * 1000 };
 
@@ -24,9 +24,7 @@ static struct config *load_config(struct error *err)
 static int connect_by(const struct config *config, uint64_t deadline_us, struct error *err)
 {
 	for (;; rendezvous_pause()) {
-		int fd = config->source.home ?
-				 personal_connect(config, false, err) :
-				 socket_connect(config->socket_path, config->slurm_user, err);
+		int fd = personal_connect(config, false, err);
 
 		if (fd >= 0 || err->code != EAGAIN || clock_monotonic_us() > deadline_us)
 			return fd;
@@ -36,6 +34,9 @@ static int connect_by(const struct config *config, uint64_t deadline_us, struct 
 static int ask(const struct config *config, const struct message *message, const void *body,
 	       void *reply, struct error *err)
 {
+	if (!config->source.home)
+		return call_make(&(struct call){ message, body, reply, PATIENCE_NONE }, err);
+
 	uint64_t deadline_us = clock_monotonic_us() + config->message_timeout_s * UINT64_C(1000000);
 	SCOPED(channel) channel = { .fd = connect_by(config, deadline_us, err),
 				    .deadline_us = deadline_us };
@@ -51,6 +52,7 @@ static int ask(const struct config *config, const struct message *message, const
 static bool is_absence(const struct error *err)
 {
 	return err->code == ECONNREFUSED || err->code == ENOENT ||
+	       err->code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ||
 	       err->code == SLURM_COMMUNICATIONS_SEND_ERROR ||
 	       err->code == SLURM_COMMUNICATIONS_RECEIVE_ERROR;
 }

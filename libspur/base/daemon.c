@@ -79,6 +79,11 @@ void daemon_prepare_for_sockets(void)
 	signal(SIGPIPE, SIG_IGN);
 }
 
+size_t daemon_file_limit(void)
+{
+	return sysconf(_SC_OPEN_MAX);
+}
+
 void daemon_fill_standard_streams(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

@@ -23,6 +23,9 @@ int daemon_claim_pid_file(const char *path, struct error *err);
 /* Raises the soft limit on descriptors to the hard one, and ignores SIGPIPE. */
 void daemon_prepare_for_sockets(void);
 
+/* How many descriptors this process may have. */
+size_t daemon_file_limit(void);
+
 /* Opens those of descriptors 0 to 2 that are closed, lest a store or a socket get the number. */
 void daemon_fill_standard_streams(void);
 

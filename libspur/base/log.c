@@ -78,3 +78,15 @@ void log_write(enum log_level level, const char *format, ...)
 	if (sink.echo)
 		file_write_all(STDERR_FILENO, buffer_span(&line));
 }
+
+bool log_quota_take(struct log_quota *quota)
+{
+	enum { LINES = 100, PERIOD_S = 60 };
+	time_t now = time(NULL);
+
+	if (now < quota->since || now - quota->since >= PERIOD_S)
+		*quota = (struct log_quota){ now };
+	if (++quota->taken == LINES + 1)
+		log_error("leaving out more lines like the last for up to a minute");
+	return quota->taken <= LINES;
+}

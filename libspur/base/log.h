@@ -1,5 +1,7 @@
 /* A daemon's log. Until log_open, errors go to standard error and the rest nowhere. */
 #pragma once
+#include <time.h>
+
 #include "base/error.h"
 
 /* Numbered as SlurmctldDebug numbers them. */
@@ -16,6 +18,15 @@ int log_descriptor(void);
 
 /* Any thread may log. Control characters are escaped, so a line is always one line. */
 void log_write(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
+
+/* Keeps lines that anyone can provoke from filling the disk. All zero is fresh. */
+struct log_quota {
+	time_t since;
+	unsigned taken;
+};
+
+/* Whether another line may be written: 100 may in a minute. The log tells of those left out. */
+bool log_quota_take(struct log_quota *quota);
 
 #define log_error(...) log_write(LOG_LEVEL_ERROR, __VA_ARGS__)
 #define log_info(...) log_write(LOG_LEVEL_INFO, __VA_ARGS__)

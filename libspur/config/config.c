@@ -171,6 +171,26 @@ char *config_read_setting(const struct config_source *source, const char *key, s
 	return buffer_take_text(&value);
 }
 
+static void network_settings_clear(struct network_settings *network)
+{
+	char *texts[] = {
+		network->auth_type,
+		network->auth_alt_types,
+		network->tls_type,
+		network->munge_socket,
+		network->jwt_key_file,
+		network->user_claim,
+		network->controller_files.certificate,
+		network->controller_files.key,
+		network->agent_files.certificate,
+		network->agent_files.key,
+		network->controller_address,
+	};
+
+	ARRAY_FOREACH (text, texts)
+		free(*text);
+}
+
 void config_free(struct config *config)
 {
 	if (!config || config->borrowers-- > 0)
@@ -204,6 +224,7 @@ void config_free(struct config *config)
 	strings_clear(&config->controller_addresses);
 	strings_clear(&config->notes);
 	tres_list_clear(&config->licenses);
+	network_settings_clear(&config->network);
 	if (config->document)
 		document_clear(config->document);
 	free(config->document);

@@ -60,6 +60,23 @@ struct accounting_settings {
 	uint32_t wall_window_days;  /* GrpWallWindowDays, or 0 */
 };
 
+/* A daemon's certificate and its key. Either path may be NULL. */
+struct certificate_files {
+	char *certificate, *key;
+};
+
+/* How hosts reach each other and prove who they are. A string is NULL unless it has a default. */
+struct network_settings {
+	char *auth_type, *auth_alt_types, *tls_type;
+	char *munge_socket, *jwt_key_file, *user_claim;
+	uint32_t credential_ttl_s, longest_token_s; /* 0 is MUNGE's default, and no limit */
+	bool no_user_tokens;			    /* disable_token_creation */
+	struct certificate_files controller_files, agent_files;
+	char *controller_address; /* SlurmctldAddr */
+	uint32_t connect_timeout_s;
+	bool controller_on_own_address, agent_on_own_address; /* and not on every one */
+};
+
 struct config {
 	struct config_source source;
 	char *cluster_name;
@@ -70,14 +87,15 @@ struct config {
 	char *socket_path;
 	uid_t slurm_user, slurmd_user;
 	uint32_t message_timeout_s;
+	struct network_settings network;
+	char *plugin_dir; /* folders joined by colons */
+	char *state_folder;
 
 	/* The rest is read only for CONFIG_DAEMON. */
-	char *state_folder;
 	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
 	char *spool_folder, *agent_pid_file, *agent_log_file; /* see config_node_path */
 	int controller_log_level, agent_log_level;
 	uint16_t agent_port;		   /* of a node that names none */
-	char *plugin_dir;		   /* folders joined by colons */
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
 	struct scheduler_settings scheduler;
@@ -140,6 +158,9 @@ static inline const struct config *config_base(const struct config *config)
 {
 	return config->base ? config->base : config;
 }
+
+/* A global key's value as the file has it, or NULL. */
+const char *config_written(const struct config *config, const char *key);
 
 /* The index of the node of that name, or -1. */
 ssize_t config_find_node(const struct config *config, const char *name);

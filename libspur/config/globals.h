@@ -9,12 +9,14 @@ extern const struct value_type plugin_value; /* KIND/NAME, of the same kind as t
 extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
 extern const struct value_type job_comment_value, tres_names_value;
+extern const struct value_type auth_type_value, tls_type_value;
 
 /* The words of the keys that take a list. */
 extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
 extern const struct key launch_words[], preempt_words[], private_data_words[], prolog_words[];
 extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
 extern const struct key priority_flag_words[], task_plugin_words[];
+extern const struct key auth_alt_words[], auth_info_words[], communication_words[], tls_words[];
 
 /* What Spur lacks, as the refusals of several keys name it. */
 #define LACK_HOOKS "prologs and epilogs"
@@ -28,7 +30,7 @@ extern const struct key priority_flag_words[], task_plugin_words[];
 /* Why several keys are accepted and not used. */
 #define WHY_ACCOUNTING "Spur keeps no accounts or job history"
 #define WHY_GATHERING "Spur does not measure what jobs use"
-#define WHY_LOCAL "Spur talks over a local socket, where the kernel names the caller"
+#define WHY_OWN_CERTIFICATES "each daemon makes its own certificate, or reads TLSParameters' files"
 #define WHY_MULTIFACTOR "it is for priority/multifactor"
 #define WHY_NO_HOOKS "there are no prologs or epilogs"
 #define WHY_NO_PREEMPTION "there is no preemption"

@@ -58,9 +58,6 @@ int nodes_select(struct loader *loader, const char *text, struct numbers *indexe
 /* Makes a node start in a state such as NODE_STATE_DRAIN. An earlier reason is kept. */
 int node_start_as(struct node *node, uint32_t state, const char *reason, struct error *err);
 
-/* A global key's value as it was written, or NULL. */
-const char *config_written(const struct config *config, const char *key);
-
 /* Calls `visit` for the setting or settings that one global key shows, if any. */
 void setting_show(const struct config *config, const struct key *key,
 		  void (*visit)(const char *key, const char *value, void *context), void *context);

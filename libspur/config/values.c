@@ -35,6 +35,8 @@ static int read_text(const struct assignment *assignment, struct error *err)
 	/* Each node has a copy of its texts. */
 	enum { LONGEST_TEXT = 4096 };
 
+	if (!assignment->value)
+		return error_set(err, EINVAL, "it needs a value");
 	if (strlen(assignment->value) > LONGEST_TEXT)
 		return error_set(err, EINVAL, "shorten it to %d bytes", LONGEST_TEXT);
 	return value_store_text(assignment, strdup(assignment->value), err);
@@ -63,7 +65,7 @@ const struct value_type names_value = { read_names, show_text };
 
 static int read_path(const struct assignment *assignment, struct error *err)
 {
-	const char *path = assignment->value;
+	const char *path = text_or(assignment->value, "");
 
 	if (!*path || strchr("~$'", *path))
 		return error_set(err, EINVAL, "write the path in full: no shell reads this file");

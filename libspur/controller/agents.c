@@ -229,10 +229,10 @@ void agent_arrive(struct cluster *cluster, struct host *host, uint64_t session,
 	reconcile(cluster, host, hello);
 }
 
-void agent_depart(struct cluster *cluster, struct host *host)
+void agent_depart(struct cluster *cluster, struct host *host, uint32_t silence_s)
 {
 	log_verbose("node %s has disconnected", host->node.name);
 	host->session = 0;
-	host->silent_since = cluster->now;
+	host->silent_since = cluster->now - silence_s;
 	host_refresh(cluster, host);
 }

@@ -5,7 +5,8 @@
 /* Takes the node's word for which runs it has, and brings it and the jobs into line. */
 void agent_arrive(struct cluster *cluster, struct host *host, uint64_t session,
 		  const struct hello *hello);
-void agent_depart(struct cluster *cluster, struct host *host);
+/* SlurmdTimeout counts from when it was last heard, which was `silence_s` ago. */
+void agent_depart(struct cluster *cluster, struct host *host, uint32_t silence_s);
 
 /* A notice that an agent may send once it has arrived. */
 struct report_route {

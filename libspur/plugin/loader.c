@@ -9,19 +9,22 @@
 #include "base/text.h"
 #include "base/vec.h"
 
-/* A kind's table opens with its size, and the one function that it must have comes next. */
+/* A kind's table opens with its size, and the functions that it must have come next. */
 struct any_ops {
 	size_t size;
-	void (*required)(void);
+	void (*functions[])(void);
 };
 
 static const struct kind {
 	const char *name;
-	size_t least_size; /* as of the first release of this ABI */
+	size_t least_size;    /* as of the first release of this ABI */
+	size_t last_required; /* the index of a function */
 } kinds[] = {
+	{ "auth", sizeof(struct spur_auth_ops), 1 },
 	{ "hardware", sizeof(struct spur_hardware_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
 	{ "select", sizeof(struct spur_select_ops) },
+	{ "tls", sizeof(struct spur_tls_ops), 7 },
 };
 
 /* libltdl is not thread-safe. */
@@ -111,6 +114,15 @@ static int open_library(struct plugin *plugin, const char *path, struct error *e
 	return 0;
 }
 
+static bool is_complete(const struct any_ops *ops, const struct kind *kind)
+{
+	bool complete = ops && ops->size >= kind->least_size;
+
+	for (size_t i = 0; complete && i <= kind->last_required; i++)
+		complete = ops->functions[i];
+	return complete;
+}
+
 static int check_descriptor(const struct spur_plugin *descriptor, const struct kind *kind,
 			    const char *name, struct error *err)
 {
@@ -122,10 +134,7 @@ static int check_descriptor(const struct spur_plugin *descriptor, const struct k
 		return error_set(err, ESLURM_PLUGIN_INVALID, "it calls itself %s/%s, not %s/%s",
 				 text_or(descriptor->kind, ""), text_or(descriptor->name, ""),
 				 kind->name, name);
-
-	const struct any_ops *ops = descriptor->ops;
-
-	if (!ops || ops->size < kind->least_size || !ops->required)
+	if (!is_complete(descriptor->ops, kind))
 		return error_set(err, ESLURM_PLUGIN_INCOMPLETE,
 				 "its table of functions is incomplete");
 	return 0;

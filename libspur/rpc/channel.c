@@ -2,9 +2,9 @@
 
 #include <limits.h>
 #include <poll.h>
-#include <sys/socket.h>
 
 #include "base/times.h"
+#include "rpc/tls.h"
 
 enum { READ_SIZE = 4000 };
 
@@ -39,7 +39,8 @@ int channel_send(struct channel *channel, const struct message *message, const v
 				 "the request is over the limit of %d MiB", FRAME_MAX_SIZE >> 20);
 
 	for (size_t done = 0; done < out.size;) {
-		ssize_t sent = send(channel->fd, out.data + done, out.size - done, MSG_NOSIGNAL);
+		ssize_t sent =
+			tls_send(channel->tls, channel->fd, out.data + done, out.size - done);
 
 		if (sent >= 0) {
 			done += sent;
@@ -53,30 +54,32 @@ int channel_send(struct channel *channel, const struct message *message, const v
 	return 0;
 }
 
-static int read_more(struct channel *channel, struct error *err)
+int channel_fill(struct channel *channel, struct error *err)
 {
 	struct buffer *input = &channel->input;
 
 	buffer_drop(input, TAKE(channel->consumed));
 
-	char *room = buffer_reserve(input, READ_SIZE);
+	char *room = buffer_reserve(input, MAX(READ_SIZE, tls_least_room(channel->tls)));
 
 	if (!room)
 		return error_code(err, ENOMEM);
-	if (await(channel, POLLIN, err) < 0)
-		return -1;
 
-	ssize_t got = recv(channel->fd, room, input->capacity - input->size - 1, 0);
+	ssize_t got =
+		tls_receive(channel->tls, channel->fd, room, input->capacity - input->size - 1);
 
 	if (got > 0)
 		buffer_resize(input, input->size + got);
 	if (got > 0 || (got < 0 && errno == EAGAIN))
 		return 0;
-	/* A local socket is reset only if it was closed with our bytes unread. */
-	return error_set(err,
-			 got < 0 && errno == ECONNRESET ? SLURM_COMMUNICATIONS_SEND_ERROR :
-							  SLURM_COMMUNICATIONS_RECEIVE_ERROR,
-			 "the connection closed before an answer came");
+
+	/* Only a local socket is reset for one reason alone: it was closed with our bytes unread.
+	 */
+	bool unread = got < 0 && errno == ECONNRESET && !channel->tls;
+
+	return error_set(
+		err, unread ? SLURM_COMMUNICATIONS_SEND_ERROR : SLURM_COMMUNICATIONS_RECEIVE_ERROR,
+		"the connection closed before an answer came");
 }
 
 int channel_receive(struct channel *channel, struct frame *frame, struct error *err)
@@ -90,7 +93,7 @@ int channel_receive(struct channel *channel, struct frame *frame, struct error *
 			channel->consumed += size;
 			return 0;
 		}
-		if (size < 0 || read_more(channel, err) < 0)
+		if (size < 0 || await(channel, POLLIN, err) < 0 || channel_fill(channel, err) < 0)
 			return -1;
 	}
 }
@@ -99,6 +102,7 @@ void channel_clear(struct channel *channel)
 {
 	if (channel->fd >= 0)
 		close(channel->fd);
+	tls_free(channel->tls);
 	buffer_clear(&channel->input);
 	*channel = (struct channel){ .fd = -1 };
 }

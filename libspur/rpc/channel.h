@@ -7,6 +7,7 @@ struct channel {
 	uint64_t deadline_us; /* on clock_monotonic_us, or 0 for none */
 	struct buffer input;
 	size_t consumed;
+	struct tls *tls; /* owned; NULL on a local socket */
 };
 
 /*
@@ -19,6 +20,9 @@ int channel_send(struct channel *channel, const struct message *message, const v
 
 /* The frame is borrowed until the next call. */
 int channel_receive(struct channel *channel, struct frame *frame, struct error *err);
+
+/* Adds to the input what has come, and does not wait. Fails as channel_receive does. */
+int channel_fill(struct channel *channel, struct error *err);
 
 /* Closes it. */
 void channel_clear(struct channel *channel);

@@ -8,12 +8,15 @@ enum { READ_SIZE = 64 << 10 };
 struct link {
 	uv_poll_t poll;
 	int fd;
+	struct tls *tls;
 	struct identity peer;
 	const struct link_events *events;
 	void *owner;
 	struct buffer input;  /* the start of a frame */
 	struct buffer output; /* empty unless the socket was full */
 	size_t sent;
+	struct ration *ration; /* or NULL */
+	size_t charged;
 };
 
 static bool is_closing(const struct link *link)
@@ -25,7 +28,9 @@ static void on_closed(uv_handle_t *handle)
 {
 	struct link *link = handle->data;
 
+	ration_return(TAKE(link->ration), link->charged);
 	link->events->closed(link->owner);
+	tls_free(link->tls);
 	identity_clear(&link->peer);
 	buffer_clear(&link->input);
 	buffer_clear(&link->output);
@@ -44,8 +49,8 @@ void link_close(struct link *link)
 static bool flush(struct link *link)
 {
 	while (link->sent < link->output.size) {
-		ssize_t sent = send(link->fd, link->output.data + link->sent, link_backlog(link),
-				    MSG_NOSIGNAL);
+		ssize_t sent = tls_send(link->tls, link->fd, link->output.data + link->sent,
+					link_backlog(link));
 
 		if (sent < 0) {
 			if (errno != EAGAIN)
@@ -61,12 +66,32 @@ static bool flush(struct link *link)
 
 static void cut_off(struct link *link, const struct error *why)
 {
-	SCOPED(buffer) refusal = { 0 };
+	static struct log_quota quota;
 
-	log_error("dropped a connection of user %u: %s", link->peer.uid, why->text);
-	frame_put_refusal(&refusal, 0, why);
-	link_write(link, &refusal);
+	if (log_quota_take(&quota))
+		log_error("dropped a connection of user %u: %s", link->peer.uid, why->text);
+	frame_put_refusal(&link->output, 0, why);
+	flush(link);
 	link_close(link);
+}
+
+static void charge(struct link *link)
+{
+	struct error err;
+
+	if (link->ration && !is_closing(link) &&
+	    ration_charge(link->ration, &link->charged, link->input.size + link->output.size,
+			  &err) < 0)
+		cut_off(link, &err);
+}
+
+void link_ration(struct link *link, struct map *rations)
+{
+	struct error err;
+
+	if (link->peer.uid != 0 && link->peer.uid != geteuid() &&
+	    !(link->ration = ration_claim(rations, link->peer.uid, &err)))
+		cut_off(link, &err);
 }
 
 /* Returns how many bytes were whole frames. */
@@ -94,7 +119,7 @@ static size_t deliver(struct link *link, struct span bytes)
 static void receive(struct link *link)
 {
 	char chunk[READ_SIZE];
-	ssize_t got = recv(link->fd, chunk, sizeof(chunk), 0);
+	ssize_t got = tls_receive(link->tls, link->fd, chunk, sizeof(chunk));
 
 	if (got <= 0) {
 		if (got == 0 || errno != EAGAIN)
@@ -128,19 +153,15 @@ static void on_ready(uv_poll_t *poll, int status, int ready)
 		receive(link);
 	if (status < 0)
 		link_close(link);
+	charge(link);
 }
 
-struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events, void *owner,
-		       struct error *err)
+struct link *link_adopt(uv_loop_t *loop, struct connection *connection,
+			const struct link_events *events, void *owner, struct error *err)
 {
-	AUTO_CLOSE int socket = fd;
-	SCOPED(identity) peer = { 0 };
-
-	if (socket_identify(socket, &peer, err) < 0)
-		return NULL;
-
+	SCOPED(connection) taken = EXCHANGE(*connection, CONNECTION_CLOSED);
 	struct link *link = MUST_NEW(struct link);
-	int status = uv_poll_init(loop, &link->poll, socket);
+	int status = uv_poll_init(loop, &link->poll, taken.fd);
 
 	if (status < 0) {
 		free(link);
@@ -148,12 +169,23 @@ struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events
 		return NULL;
 	}
 	link->poll.data = link;
-	link->fd = TAKE_FD(socket);
-	link->peer = TAKE(peer);
+	link->fd = TAKE_FD(taken.fd);
+	link->tls = TAKE(taken.tls);
+	link->peer = TAKE(taken.peer);
 	link->events = events;
 	link->owner = owner;
 	uv_poll_start(&link->poll, UV_READABLE, on_ready);
 	return link;
+}
+
+struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events, void *owner,
+		       struct error *err)
+{
+	SCOPED(connection) local = { .fd = fd };
+
+	if (socket_identify(fd, &local.peer, err) < 0)
+		return NULL;
+	return link_adopt(loop, &local, events, owner, err);
 }
 
 const struct identity *link_peer(const struct link *link)
@@ -182,6 +214,7 @@ void link_write(struct link *link, struct buffer *frames)
 		link_close(link);
 	else if (!waiting && !flush(link) && !is_closing(link))
 		uv_poll_start(&link->poll, UV_READABLE | UV_WRITABLE, on_ready);
+	charge(link);
 }
 
 void link_send(struct link *link, const struct message *message, const void *body)

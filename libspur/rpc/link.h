@@ -2,8 +2,9 @@
 #pragma once
 #include <uv.h>
 
+#include "rpc/handshake.h"
 #include "rpc/message.h"
-#include "rpc/socket.h"
+#include "rpc/ration.h"
 
 struct link;
 
@@ -23,6 +24,13 @@ struct link_events {
  */
 struct link *link_open(uv_loop_t *loop, int fd, const struct link_events *events, void *owner,
 		       struct error *err);
+
+/* The same for a connection whose peer is known already. It leaves that closed. */
+struct link *link_adopt(uv_loop_t *loop, struct connection *connection,
+			const struct link_events *events, void *owner, struct error *err);
+
+/* Cuts the peer off once its user is over its ration, unless that is root or the daemon's own. */
+void link_ration(struct link *link, struct map *rations);
 
 const struct identity *link_peer(const struct link *link);
 

@@ -11,6 +11,7 @@ struct identity {
 	gid_t gid;
 	struct numbers groups; /* supplementary */
 	pid_t pid;	       /* 0 unless the peer is on this host */
+	time_t expiry_time;    /* of the token that proved it, or 0 */
 };
 
 bool identity_in_group(const struct identity *who, gid_t gid);

@@ -3,6 +3,8 @@
 #include <netinet/tcp.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 struct addrinfo *tcp_resolve(const char *host, uint16_t port, struct error *err)
 {
 	struct addrinfo hints = { .ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM };
@@ -33,9 +35,20 @@ static int set_option(int fd, int level, int name, int value)
 /* An accepted socket inherits its listener's options. */
 static int open_socket(int family)
 {
+	/* A quiet connection to a host that has vanished ends after five minutes. */
+	static const struct {
+		int level, name, value;
+	} options[] = {
+		{ IPPROTO_TCP, TCP_NODELAY, 1 },   { SOL_SOCKET, SO_KEEPALIVE, 1 },
+		{ IPPROTO_TCP, TCP_KEEPIDLE, 60 }, { IPPROTO_TCP, TCP_KEEPINTVL, 30 },
+		{ IPPROTO_TCP, TCP_KEEPCNT, 8 },
+	};
 	AUTO_CLOSE int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-	return fd < 0 || set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1) < 0 ? -1 : TAKE_FD(fd);
+	ARRAY_FOREACH (option, options)
+		if (fd < 0 || set_option(fd, option->level, option->name, option->value) < 0)
+			return -1;
+	return TAKE_FD(fd);
 }
 
 static int listen_at(const struct sockaddr *address, socklen_t size)
@@ -71,4 +84,56 @@ int tcp_listen(const char *host, uint16_t port, struct error *err)
 			listen_everywhere(port);
 
 	return fd < 0 ? error_errno(err, "cannot listen on port %u", port) : fd;
+}
+
+int tcp_begin_connect(const struct addrinfo *address, uint32_t timeout_s)
+{
+	AUTO_CLOSE int fd = open_socket(address->ai_family);
+
+	if (fd < 0 || set_option(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, (int)timeout_s * 1000) < 0 ||
+	    (connect(fd, address->ai_addr, address->ai_addrlen) < 0 && errno != EINPROGRESS))
+		return -1;
+	return TAKE_FD(fd);
+}
+
+int tcp_finish_connect(int fd)
+{
+	int failure;
+	socklen_t size = sizeof(failure);
+
+	if (getsockopt(fd, SOL_SOCKET, SO_ERROR, &failure, &size) < 0)
+		return -1;
+	errno = failure;
+	/* Left on, the timeout would also end a connection whose reader is merely slow. */
+	return failure ? -1 : set_option(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, 0);
+}
+
+static struct endpoint describe(int fd, bool far)
+{
+	struct sockaddr_storage storage;
+	struct sockaddr *address = (struct sockaddr *)&storage;
+	socklen_t size = sizeof(storage);
+	struct endpoint end = { .text = "an unknown address" };
+	char host[64], service[sizeof("65535")];
+	uint64_t port;
+
+	if ((far ? getpeername(fd, address, &size) : getsockname(fd, address, &size)) == 0 &&
+	    getnameinfo(address, size, host, sizeof(host), service, sizeof(service),
+			NI_NUMERICHOST | NI_NUMERICSERV) == 0 &&
+	    text_to_number(service, UINT16_MAX, &port)) {
+		end.port = port;
+		snprintf(end.text, sizeof(end.text), "%s port %s",
+			 text_or(text_after(host, "::ffff:"), host), service);
+	}
+	return end;
+}
+
+struct endpoint tcp_far_end(int fd)
+{
+	return describe(fd, true);
+}
+
+struct endpoint tcp_near_end(int fd)
+{
+	return describe(fd, false);
 }

@@ -13,3 +13,18 @@ DEFINE_CLEANUP(addrinfo, tcp_addresses_free);
 
 /* On the first address of `host` or, if that is NULL, on every address of this machine. */
 int tcp_listen(const char *host, uint16_t port, struct error *err);
+
+/*
+ * Once the socket is writable, tcp_finish_connect tells how it went. Each fails with -1 and errno.
+ */
+int tcp_begin_connect(const struct addrinfo *address, uint32_t timeout_s);
+int tcp_finish_connect(int fd);
+
+/* An end of a connection. The text is such as "10.0.0.7 port 41022". */
+struct endpoint {
+	uint16_t port;
+	char text[80];
+};
+
+struct endpoint tcp_far_end(int fd);
+struct endpoint tcp_near_end(int fd);

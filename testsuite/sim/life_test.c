@@ -110,7 +110,7 @@ static void a_silent_node_goes_down_and_its_jobs_move(void **state)
 
 	SUBMIT(rig, .no_requeue = true);
 	SUBMIT(rig, .name = "moves");
-	agent_depart(rig_cluster(rig), first);
+	agent_depart(rig_cluster(rig), first, 0);
 	rig_pass(rig, 29);
 	assert_string_equal(rig_job(rig, 2).job->run->nodes, "n1");
 	rig_pass(rig, 1);
@@ -128,7 +128,7 @@ static void a_job_stops_waiting_for_a_silent_node(void **state)
 		rig_new(TWO_NODES "SlurmdTimeout=0\nKillWait=10\nCompletingTimeout=50", false);
 
 	SUBMIT(rig, .nodes = 2, .seconds = 5);
-	agent_depart(rig_cluster(rig), &rig_cluster(rig)->hosts[1]);
+	agent_depart(rig_cluster(rig), &rig_cluster(rig)->hosts[1], 0);
 	rig_pass(rig, 64);
 	ASSERT_STATE(rig, 1, "COMPLETING");
 	rig_pass(rig, 1);

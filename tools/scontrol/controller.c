@@ -1,4 +1,5 @@
 /* Sub-commands about the controller itself. */
+#include <limits.h>
 #include <slurm/spur.h>
 #include <string.h>
 
@@ -103,5 +104,37 @@ int scontrol_shutdown(struct session *session, struct words arguments)
 		return cli_complain("invalid shutdown argument:%s", arguments.items[0]);
 	if (slurm_shutdown(arguments.count ? SHUTDOWN_CONTROLLER : SHUTDOWN_ALL) < 0)
 		return scontrol_fail("slurm_shutdown error");
+	return 0;
+}
+
+static bool lifespan_parse(const char *text, uint64_t *seconds)
+{
+	*seconds = INT_MAX - 1;
+	return strcasecmp(text, "infinite") == 0 || strcasecmp(text, "unlimited") == 0 ||
+	       (text_to_number(text, INT_MAX, seconds) && *seconds > 0);
+}
+
+int scontrol_token(struct session *session, struct words arguments)
+{
+	const char *user = NULL;
+	uint64_t lifespan_s = 0;
+
+	for (size_t i = 0; i < arguments.count; i++) {
+		const char *word = arguments.items[i], *value;
+
+		if ((value = text_after_nocase(word, "username=")))
+			user = value;
+		else if (!(value = text_after_nocase(word, "lifespan=")))
+			return cli_complain("Invalid option: `%s`", word);
+		else if (!lifespan_parse(value, &lifespan_s))
+			return cli_complain("a lifespan is a number of seconds, or infinite: %s",
+					    word);
+	}
+
+	AUTO_FREE char *token = slurm_fetch_token((char *)user, (int)lifespan_s);
+
+	if (!token)
+		return scontrol_fail("slurm_fetch_token error");
+	cli_say("SLURM_JWT=%s", token);
 	return 0;
 }

@@ -54,7 +54,8 @@ subcommand_fn scontrol_create, scontrol_update, scontrol_delete;
 int scontrol_list_keys(const char *entity);
 
 /* controller.c */
-subcommand_fn scontrol_ping, scontrol_reconfigure, scontrol_setdebug, scontrol_shutdown;
+subcommand_fn scontrol_ping, scontrol_reconfigure, scontrol_setdebug, scontrol_shutdown,
+	scontrol_token;
 show_fn scontrol_show_config;
 
 /* hosts.c */

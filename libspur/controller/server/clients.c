@@ -13,6 +13,7 @@ struct errand {
 	const struct message *message;
 	const struct route *route;
 	const struct control_route *control;
+	uid_t caller;
 	void *body;
 	int status;
 	struct error err;
@@ -88,7 +89,9 @@ static void look_up(uv_work_t *work)
 {
 	struct errand *errand = work->data;
 
-	errand->status = errand->route->look_up(errand->body, &errand->err);
+	errand->status = errand->control ? errand->control->look_up(errand->body, errand->caller,
+								    &errand->err) :
+					   errand->route->look_up(errand->body, &errand->err);
 }
 
 static void on_looked_up(uv_work_t *work, int status)
@@ -112,6 +115,18 @@ static void refuse_unknown(struct client *client, uint16_t id)
 	link_write(client->link, &frames);
 }
 
+/* A connection that is kept must not make a token last longer. */
+static int check_expiry(const struct client *client, struct error *err)
+{
+	const struct identity *caller = link_peer(client->link);
+
+	if (!caller->expiry_time || client->server->cluster->now < caller->expiry_time)
+		return 0;
+	log_error("refused a request of user %u: the token has expired", caller->uid);
+	return error_set(err, SLURM_PROTOCOL_AUTHENTICATION_ERROR,
+			 "the token has expired: get another with scontrol token");
+}
+
 static void take_request(struct client *client, const struct frame *frame)
 {
 	struct server *server = client->server;
@@ -124,20 +139,23 @@ static void take_request(struct client *client, const struct frame *frame)
 	}
 
 	struct errand *errand = MUST_NEW(struct errand);
-	enum role role = role_of(server->cluster, link_peer(client->link)->uid);
+	uid_t caller = link_peer(client->link)->uid;
+	enum role role = role_of(server->cluster, caller);
 
 	*errand = (struct errand){ { .data = errand },
 				   server,
 				   client->session,
 				   control ? control->message : route->message,
 				   route,
-				   control };
+				   control,
+				   caller };
 	errand->body = new_record(errand->message->body);
-	if (role_check(role, control ? control->role : route->role, &errand->err) < 0 ||
+	if (check_expiry(client, &errand->err) < 0 ||
+	    role_check(role, control ? control->role : route->role, &errand->err) < 0 ||
 	    frame_decode(frame, errand->message->body, errand->body, &errand->err) < 0)
 		errand->status = -1;
 	client_set_busy(client, true);
-	if (errand->status == 0 && route && route->look_up) {
+	if (errand->status == 0 && (control ? control->look_up != NULL : route->look_up != NULL)) {
 		uv_queue_work(&server->loop, &errand->work, look_up, on_looked_up);
 		return;
 	}
@@ -175,6 +193,15 @@ static void take_report(struct client *client, const struct frame *frame)
 	record_free(route->message->body, body);
 }
 
+static void lose_agent(const struct client *client)
+{
+	uint32_t silence_s = heartbeat_fatal_silence_s(client->heartbeat);
+
+	if (silence_s)
+		log_error("node %s has been silent for %u s", client->node, silence_s);
+	agent_depart(client->server->cluster, host_of(client), silence_s);
+}
+
 /* Connections */
 
 static void on_frame(void *owner, const struct frame *frame)
@@ -182,6 +209,8 @@ static void on_frame(void *owner, const struct frame *frame)
 	struct client *client = owner;
 
 	client->server->cluster->now = time(NULL);
+	if (heartbeat_hear(client->heartbeat, frame))
+		return;
 	if (client->node)
 		take_report(client, frame);
 	else if (client->is_busy || link_backlog(client->link) > 0)
@@ -202,7 +231,8 @@ static void on_closed(void *owner)
 
 	cluster->now = time(NULL);
 	if (host_of(client))
-		agent_depart(cluster, host_of(client));
+		lose_agent(client);
+	heartbeat_stop(client->heartbeat);
 	waits_cancel(cluster, client->awaited_job_id, client->session);
 	stream_abandon(client->stream);
 	client->server->busy_clients -= client->is_busy;
@@ -212,7 +242,7 @@ static void on_closed(void *owner)
 	free(client);
 }
 
-void clients_accept(void *owner, int fd)
+void clients_admit(void *owner, struct connection *connection)
 {
 	static const struct link_events events = { on_frame, on_drained, on_closed };
 	struct server *server = owner;
@@ -220,9 +250,22 @@ void clients_accept(void *owner, int fd)
 	struct error err;
 
 	*client = (struct client){ ++server->last_session, server,
-				   link_open(&server->loop, fd, &events, client, &err) };
-	if (client->link)
-		must_succeed(map_add(&server->clients, TAKE(client)));
-	else
+				   link_adopt(&server->loop, connection, &events, client, &err) };
+	if (!client->link) {
 		log_error("cannot take a connection: %s", err.text);
+		return;
+	}
+	link_ration(client->link, &server->rations);
+	must_succeed(map_add(&server->clients, TAKE(client)));
+}
+
+void clients_accept(void *server, int fd)
+{
+	SCOPED(connection) connection = { .fd = fd };
+	struct error err;
+
+	if (socket_identify(fd, &connection.peer, &err) < 0)
+		log_error("cannot take a connection: %s", err.text);
+	else
+		clients_admit(server, &connection);
 }

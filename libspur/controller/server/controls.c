@@ -4,6 +4,7 @@
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
 #include "rpc/job_messages.h"
+#include "rpc/network_messages.h"
 
 static int control_hello(struct client *client, struct request *request, struct error *err)
 {
@@ -28,6 +29,7 @@ static int control_hello(struct client *client, struct request *request, struct 
 	if (earlier)
 		link_close(earlier->link);
 	client->node = must_strdup(host->node.name);
+	client->heartbeat = heartbeat_start(&client->server->loop, client->link, config);
 	agent_arrive(cluster, host, client->session, hello);
 	return 0;
 }
@@ -88,6 +90,7 @@ static const struct control_route controls[] = {
 	{ &msg_submit, control_submit },
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_job_script, control_job_script },
+	{ &msg_fetch_token, token_issue, .look_up = token_look_up },
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },
 	{ &msg_delete_node, added_nodes_delete, ROLE_ADMINISTRATOR },
 	{ &msg_reconfigure, control_reconfigure, ROLE_ADMINISTRATOR },

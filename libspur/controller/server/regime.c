@@ -45,6 +45,8 @@ int regime_check_successor(const struct regime *old, const struct regime *new, s
 	} fixed[] = {
 		{ "StateSaveLocation", text_equal(was->state_folder, is->state_folder) },
 		{ "ClusterName or SlurmctldPort", text_equal(was->socket_path, is->socket_path) },
+		{ "NoCtldInAddrAny",
+		  was->network.controller_on_own_address == is->network.controller_on_own_address },
 		{ "SlurmUser", was->slurm_user == is->slurm_user },
 	};
 

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "controller/restore.h"
-#include "rpc/tcp.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
 
@@ -78,7 +77,9 @@ int server_reconfigure(struct server *server, struct error *err)
 	AUTO(regime) loaded = regime_load(&server->source, err);
 	AUTO(regime) regime = loaded ? added_nodes_carry(server, loaded, err) : NULL;
 
-	if (!regime || regime_check_successor(server->regime, regime, err) < 0) {
+	if (!regime || regime_check_successor(server->regime, regime, err) < 0 ||
+	    (server->gate &&
+	     gate_configure(server->gate, regime->config, PARTY_CONTROLLER, err) < 0)) {
 		log_error("keeping the old configuration: %s", err->text);
 		return -1;
 	}
@@ -121,7 +122,7 @@ static void stop_listening(struct server *server)
 	if (server->listener && path[0] != '@')
 		unlink(path);
 	listener_close(TAKE(server->listener));
-	listener_close(TAKE(server->port));
+	gate_close(TAKE(server->gate));
 }
 
 void server_stop(struct server *server)
@@ -163,22 +164,19 @@ static int become_slurm_user(const struct server *server, struct error *err)
 	return 0;
 }
 
-/* Nothing can name a caller from the network, so none is served. */
-static void turn_away(void *owner, int fd)
-{
-	close(fd);
-}
-
 /* A personal cluster has no port. */
 static int open_port(struct server *server, struct error *err)
 {
 	const struct config *config = server->regime->config;
+	const char *host = config->network.controller_on_own_address ?
+				   config->controller_addresses.items[0] :
+				   NULL;
 
 	if (config->source.home)
 		return 0;
-	server->port = listener_adopt(&server->loop, tcp_listen(NULL, config->controller_port, err),
-				      turn_away, server);
-	return server->port ? 0 : -1;
+	server->gate =
+		gate_open(&server->loop, host, config->controller_port, clients_admit, server, err);
+	return server->gate ? gate_configure(server->gate, config, PARTY_CONTROLLER, err) : -1;
 }
 
 /* It listens before it loads, so that early callers wait rather than fail. */
@@ -246,6 +244,7 @@ static void server_clear(struct server *server)
 	regime_release(server->next_regime);
 	mailer_free(server->mailer);
 	map_clear(&server->clients);
+	map_clear(&server->rations);
 	config_source_clear(&server->source);
 	free(server->log_path);
 }
@@ -254,7 +253,8 @@ int spur_controller_run(const spur_daemon_options_t *options)
 {
 	static const spur_daemon_options_t usual = { 0 };
 	struct server server = { options ? options : &usual,
-				 .clients = MAP_BY(struct client, session) };
+				 .clients = MAP_BY(struct client, session),
+				 .rations = RATIONS_NONE };
 	struct error err;
 	int status = run(&server, &err);
 

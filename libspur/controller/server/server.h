@@ -6,6 +6,7 @@
  *	clients.c	reads requests, and hands each to its handler
  *	controls.c	handles those that need more than the cluster
  *	added_nodes.c	creates and deletes nodes
+ *	tokens.c	signs tokens
  *	streams.c	sends long listings, a page at a time, from other threads
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
@@ -16,7 +17,8 @@
 #include "controller/server/committer.h"
 #include "controller/server/mailer.h"
 #include "controller/server/regime.h"
-#include "rpc/link.h"
+#include "rpc/gate.h"
+#include "rpc/heartbeat.h"
 
 struct client {
 	uint64_t session;
@@ -25,7 +27,8 @@ struct client {
 	bool is_busy;		 /* with a request that has not been answered */
 	uint32_t awaited_job_id; /* see waits.h */
 	struct stream *stream;
-	char *node;	      /* if it is an agent */
+	char *node; /* if it is an agent */
+	struct heartbeat *heartbeat;
 	struct buffer outbox; /* the notices of the round that is going out */
 };
 
@@ -41,8 +44,9 @@ struct server {
 
 	uv_loop_t loop;
 	uv_signal_t signals[SERVER_SIGNAL_COUNT];
-	struct listener *listener, *port;
-	struct map clients;
+	struct listener *listener;
+	struct gate *gate; /* NULL in a personal cluster */
+	struct map clients, rations;
 	uint64_t last_session;
 	uint32_t busy_clients;
 	time_t last_use_time;
@@ -72,7 +76,9 @@ void server_stop(struct server *server);
 
 /* clients.c */
 
+/* For the local socket, and for the gate. */
 void clients_accept(void *server, int fd);
+void clients_admit(void *server, struct connection *connection);
 /* NULL if it has gone. */
 struct client *client_find(const struct server *server, uint64_t session);
 void client_set_busy(struct client *client, bool busy);
@@ -86,6 +92,7 @@ struct control_route {
 	const struct message *message;
 	int (*handle)(struct client *client, struct request *request, struct error *err);
 	enum role role;
+	int (*look_up)(void *body, uid_t caller, struct error *err);
 };
 
 enum { CONTROL_ANSWERED = 1 };
@@ -101,6 +108,11 @@ int added_nodes_restore(struct server *server, struct error *err);
 /* Adds them to a regime that has just been loaded. The caller releases the result. */
 struct regime *added_nodes_carry(const struct server *server, struct regime *successor,
 				 struct error *err);
+
+/* tokens.c */
+
+int token_look_up(void *body, uid_t caller, struct error *err);
+int token_issue(struct client *client, struct request *request, struct error *err);
 
 /* streams.c */
 

@@ -1,0 +1,25 @@
+/*
+ * Threads that do chores for a loop. They are apart from libuv's pool, so that a munged that
+ * hangs holds up no listing, and so that a child of the process can still call exit(3).
+ */
+#pragma once
+#include <sys/queue.h>
+#include <uv.h>
+
+struct chore {
+	void (*work)(struct chore *chore); /* on one of the crew's threads */
+	void (*done)(struct chore *chore); /* on the loop, afterwards */
+	STAILQ_ENTRY(chore) place;
+};
+
+struct crew;
+
+/* Threads are started as they are needed. */
+struct crew *crew_new(uv_loop_t *loop);
+uv_loop_t *crew_loop(const struct crew *crew);
+
+/* The chore is borrowed until it is done. */
+void crew_submit(struct crew *crew, struct chore *chore);
+
+/* Accepts NULL. The loop runs on until the chores in hand are done, and then frees it. */
+void crew_close(struct crew *crew);
