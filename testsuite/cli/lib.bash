@@ -4,7 +4,7 @@
 # start_cluster, its commands go to a personal cluster of its own.
 set -u
 export PATH=$SPUR_TEST_BIN:$SPUR_TEST_SBIN:$PATH TZ=UTC LC_ALL=C.UTF-8
-unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SINFO_@}" SPUR_CONF
+unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SINFO_@}" SPUR_CONF SPUR_TRANSPORT
 
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
@@ -106,7 +106,7 @@ write_config() {
 	claim_ports
 	export SPUR_CONF=$cluster/slurm.conf
 	{
-		printf '%s\n' "ClusterName=test$$" "SlurmctldHost=$(uname -n)" \
+		printf '%s\n' "ClusterName=test$$" \
 			"SlurmctldPort=$first_port" "SlurmdPort=$((first_port + 1))" \
 			"SlurmUser=$EUID" "SlurmdUser=$EUID" \
 			"StateSaveLocation=$cluster/state" "SlurmdSpoolDir=$cluster/spool.%n" \
@@ -114,7 +114,8 @@ write_config() {
 			"SlurmctldLogFile=$cluster/controller.log" "SlurmdLogFile=$cluster/%n.log" \
 			SlurmdParameters=config_overrides SchedulerParameters=requeue_delay=0 \
 			DefMemPerCPU=500 KillWait=1 "$@"
-		[[ $* == *NodeName=* ]] || echo 'NodeName=n[1-2] CPUs=4 RealMemory=8000'
+		[[ $* == *SlurmctldHost=* ]] || echo "SlurmctldHost=$(uname -n)"
+		[[ ${*//NodeName=DEFAULT/} == *NodeName=* ]] || echo 'NodeName=n[1-2] CPUs=4 RealMemory=8000'
 		[[ $* == *PartitionName=* ]] || echo 'PartitionName=main Nodes=ALL Default=YES'
 	} >"$SPUR_CONF"
 }
@@ -154,10 +155,14 @@ stop_cluster() {
 	unset SPUR_CONF
 }
 
+# A test that starts other processes redefines this to end them.
+stop_helpers() { :; }
+
 finish() {
 	local status=$?
 	{
 		stop_cluster
+		stop_helpers
 		[[ ! -d $SPUR_HOME ]] || { end_jobs && spur cluster stop; }
 	} >/dev/null 2>&1
 	if compgen -G "$scratch/sanitizer/*" >/dev/null; then

@@ -134,7 +134,7 @@ int scontrol_token(struct session *session, struct words arguments)
 	AUTO_FREE char *token = slurm_fetch_token((char *)user, (int)lifespan_s);
 
 	if (!token)
-		return scontrol_fail("slurm_fetch_token error");
+		return cli_error("%s", spur_last_error().text);
 	cli_say("SLURM_JWT=%s", token);
 	return 0;
 }

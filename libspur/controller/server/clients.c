@@ -64,6 +64,18 @@ static void answer(const struct errand *errand, const void *reply)
 		frame_put(&answer->frames, message->id, 0, message->reply, reply);
 }
 
+/* An administrator wants to know of these, and not of a user's every typing mistake. */
+static void log_if_forbidden(const struct errand *errand)
+{
+	static const int codes[] = { ESLURM_USER_ID_MISSING, ESLURM_GROUP_ID_MISSING,
+				     ESLURM_ACCESS_DENIED, SLURM_PROTOCOL_AUTHENTICATION_ERROR };
+
+	ARRAY_FOREACH (code, codes)
+		if (errand->err.code == *code && log_quota_take(&errand->server->refusals))
+			log_error("refused %s to user %u: %s", errand->message->name,
+				  errand->caller, errand->err.text);
+}
+
 static void handle(struct client *client, struct errand *errand)
 {
 	struct cluster *cluster = client->server->cluster;
@@ -76,6 +88,8 @@ static void handle(struct client *client, struct errand *errand)
 		errand->status = errand->control ?
 					 errand->control->handle(client, &request, &errand->err) :
 					 errand->route->handle(cluster, &request, &errand->err);
+	if (errand->status < 0)
+		log_if_forbidden(errand);
 	client->awaited_job_id = request.awaited_job_id;
 	if (errand->status != CONTROL_ANSWERED && !request.awaited_job_id)
 		answer(errand, request.reply);
@@ -122,7 +136,6 @@ static int check_expiry(const struct client *client, struct error *err)
 
 	if (!caller->expiry_time || client->server->cluster->now < caller->expiry_time)
 		return 0;
-	log_error("refused a request of user %u: the token has expired", caller->uid);
 	return error_set(err, SLURM_PROTOCOL_AUTHENTICATION_ERROR,
 			 "the token has expired: get another with scontrol token");
 }

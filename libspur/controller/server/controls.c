@@ -14,11 +14,9 @@ static int control_hello(struct client *client, struct request *request, struct 
 	struct host *host = hello->node ? host_find(cluster, hello->node->name) : NULL;
 	uid_t caller = request->caller->uid;
 
-	if (caller != 0 && caller != config->slurm_user && caller != config->slurmd_user) {
-		log_error("user %u posed as a node", caller);
+	if (caller != 0 && caller != config->slurm_user && caller != config->slurmd_user)
 		return error_set(err, ESLURM_USER_ID_MISSING,
 				 "only root or SlurmdUser may serve a node");
-	}
 	if (!host)
 		return error_set(
 			err, ESLURM_INVALID_NODE_NAME,
@@ -34,11 +32,30 @@ static int control_hello(struct client *client, struct request *request, struct 
 	return 0;
 }
 
+/* On a network the repeat may overtake the first attempt, which must then count as the repeat. */
+static void recognise_repeat(struct server *server, struct submission *submission)
+{
+	enum { MOST_REMEMBERED = 1024 };
+
+	VEC_FOREACH (token, &server->repeated_tokens) {
+		if (*token == submission->token) {
+			submission->repeat = true;
+			return;
+		}
+	}
+	if (!submission->repeat)
+		return;
+	if (server->repeated_tokens.count == MOST_REMEMBERED)
+		VEC_REMOVE(&server->repeated_tokens, 0);
+	VEC_MUST_ADD(&server->repeated_tokens, submission->token);
+}
+
 /* Only a submission is turned away for want of room: all else must go on, so that jobs can end. */
 static int control_submit(struct client *client, struct request *request, struct error *err)
 {
 	if (store_check_room(client->server->store, err) < 0)
 		return -1;
+	recognise_repeat(client->server, request->body);
 	return handle_submit(client->server->cluster, request, err);
 }
 

@@ -245,6 +245,7 @@ static void server_clear(struct server *server)
 	mailer_free(server->mailer);
 	map_clear(&server->clients);
 	map_clear(&server->rations);
+	vec_release(&server->repeated_tokens);
 	config_source_clear(&server->source);
 	free(server->log_path);
 }

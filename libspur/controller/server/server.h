@@ -13,6 +13,7 @@
 #pragma once
 #include <slurm/spur.h>
 
+#include "base/log.h"
 #include "controller/requests/request.h"
 #include "controller/server/committer.h"
 #include "controller/server/mailer.h"
@@ -51,6 +52,8 @@ struct server {
 	uint32_t busy_clients;
 	time_t last_use_time;
 	struct mailer *mailer;
+	struct log_quota refusals;
+	VEC(uint64_t) repeated_tokens; /* of the latest submissions that came as repeats */
 
 	/* rounds.c */
 	struct committer *committer;

@@ -52,10 +52,8 @@ int token_issue(struct client *client, struct request *request, struct error *er
 				 "a personal cluster has no port, and so takes no tokens");
 	if (check_wish(server->cluster->config, caller, wish, err) < 0 ||
 	    !(token->text = trust_issue_token(gate_trust(server->gate), wish->user,
-					      server->cluster->now + wish->lifespan_s, err))) {
-		log_error("refused user %u a token for %s: %s", caller, wish->user, err->text);
+					      server->cluster->now + wish->lifespan_s, err)))
 		return -1;
-	}
 	log_verbose("gave user %u a token for %s, for %u s", caller, wish->user, wish->lifespan_s);
 	return 0;
 }

@@ -1,0 +1,82 @@
+#!/bin/bash
+# Four hosts on a switch, each with its own network, name and munged. One is cut off, and returns.
+# shellcheck disable=SC2016
+apart=(unshare --net --mount --pid --fork --mount-proc --kill-child)
+if [[ ${1:-} != inside ]]; then
+	((EUID == 0)) && "${apart[@]}" true 2>/dev/null && exec "${apart[@]}" bash "$0" inside
+	echo '1..0 # SKIP needs root, to make network namespaces' && exit
+fi
+. "$SPUR_TEST_SOURCE/testsuite/network/lib.bash"
+
+declare -A addresses=([head]=10.77.0.1 [login]=10.77.0.2 [n1]=10.77.0.11 [n2]=10.77.0.12) holders
+
+on() { nsenter --target "${holders[$1]}" --net --uts --mount --wd="$PWD" "${@:2}"; }
+is_asleep() { [[ $(<"/proc/$1/comm") == sleep ]]; }
+
+add_host() {
+	unshare --net --uts --mount sleep infinity &
+	holders[$1]=$!
+	await is_asleep $! &&
+		ip link add name "to-$1" master switch up type veth peer name eth0 netns $! &&
+		on "$1" ip address add "${addresses[$1]}/24" dev eth0 &&
+		on "$1" ip link set eth0 up && on "$1" ip link set lo up && on "$1" hostname "$1" &&
+		on "$1" mount -t tmpfs -o mode=755 none "$scratch/munge" &&
+		on "$1" munged --force --key-file="$scratch/key" --socket="$MUNGE_SOCKET" \
+			--pid-file="$scratch/munge/pid" --seed-file="$scratch/munge/seed" --log-file="$scratch/munge/log"
+}
+
+for host in "${!addresses[@]}"; do echo "${addresses[$host]} $host"; done >"$scratch/hosts"
+mount --bind "$scratch/hosts" /etc/hosts
+mkdir "$scratch/munge"
+make_key "$scratch/key"
+ip link add name switch up type bridge || bail_out 'this kernel has no bridges'
+for host in "${!addresses[@]}"; do add_host "$host" 2>/dev/null || bail_out "cannot make $host"; done
+
+# Commands run on the login host.
+for name in sbatch scancel scontrol sinfo squeue srun; do eval "$name() { on login $name \"\$@\"; }"; done
+start_controller() { on head spurctld; }
+start_node() { on "$1" spurd; }
+unplug() { ip link set "to-$1" nomaster; }
+plug() { ip link set "to-$1" master switch; }
+# Everything ends with the namespaces.
+end_jobs() { :; }
+
+start_cluster SlurmctldHost=head "AuthInfo=socket=$MUNGE_SOCKET" SlurmdTimeout=6 ReturnToService=1 \
+	'NodeName=n[1-2] CPUs=4 RealMemory=8000 Port=6818'
+
+job=$(on login setpriv --reuid=4242 --regid=4242 --clear-groups \
+	sbatch --parsable -w n2 -o out --wrap 'echo "$(id -u) on $(hostname)"')
+eventually 'a job from the login host runs' COMPLETED state "$job"
+is 'on its node, as its user' '4242 on n2' cat out
+is "a command on the controller's host sees it" COMPLETED on head squeue -h -t all -j "$job" -o %T
+
+script='echo $$ >$SLURM_JOB_NAME.$(hostname); until [ -e $SLURM_JOB_NAME.go ]; do sleep 0.1; done; exit 3'
+moved=$(submit -o /dev/null -J moved --wrap "$script")
+await test -s moved.n1 || bail_out 'the job did not start on n1'
+
+unplug n1
+eventually 'a node that is cut off goes down' 'down*' node_state n1
+eventually 'its job starts again on the other' 'RUNNING n2' field "$moved" '%T %N'
+ok 'while the first run goes on, unaware' kill -0 "$(<moved.n1)"
+logged 'the node notices too' 'the controller has been silent' n1
+refused 'a command there names what it cannot reach' 'cannot reach the controller at head port' \
+	with MessageTimeout=1 on n1 squeue
+
+plug n1
+ok 'once the network heals, the node kills the first run' await is_gone "$(<moved.n1)"
+eventually 'and returns to service' idle node_state n1
+await test -s moved.n2
+ok 'the second run is untouched' kill -0 "$(<moved.n2)"
+touch moved.go
+eventually 'and it alone decides how the job ends' 'FAILED n2' field "$moved" '%T %N'
+
+echo SlurmdTimeout=600 >>"$SPUR_CONF" && scontrol reconfigure
+brief=$(submit -o /dev/null -J brief -w n1 --wrap "$script")
+await test -s brief.n1
+unplug head
+touch brief.go
+await is_gone "$(<brief.n1)"
+stop_daemon controller KILL && start_controller
+plug head
+patience=60 eventually 'an end is not lost while the controller is cut off and crashes' FAILED state "$brief"
+patience=60 eventually 'and every node finds the new controller' idle node_states
