@@ -13,8 +13,6 @@
 struct job_printer {
 	struct json_cluster cluster;
 	struct json_document document;
-	bool (*keep)(const slurm_job_info_t *job, const void *context);
-	const void *context;
 	bool asked_for_nodes;
 	node_info_msg_t *nodes; /* in order of name */
 };
@@ -58,8 +56,7 @@ static int print_job(const spur_job_info_t *job, void *context)
 {
 	struct job_printer *printer = context;
 
-	if (!printer->keep || printer->keep(&job->slurm, printer->context))
-		json_document_add(&printer->document, json_from_job(job, &printer->cluster));
+	json_document_add(&printer->document, json_from_job(job, &printer->cluster));
 	return 0;
 }
 
@@ -106,15 +103,11 @@ void json_print_no_jobs(void)
 	end_jobs(&(struct json_document){ .list = "jobs" }, false);
 }
 
-int json_print_some_jobs(const spur_job_filter_t *filter,
-			 bool (*keep)(const slurm_job_info_t *job, const void *context),
-			 const void *context)
+int json_print_jobs(const spur_job_filter_t *filter)
 {
 	spur_job_filter_t detailed = filter ? *filter : (spur_job_filter_t){ 0 };
 	struct job_printer printer = { .cluster = { configured_select_type(), find_node },
-				       .document.list = "jobs",
-				       .keep = keep,
-				       .context = context };
+				       .document.list = "jobs" };
 
 	detailed.show_flags |= SHOW_DETAIL;
 
@@ -125,11 +118,6 @@ int json_print_some_jobs(const spur_job_filter_t *filter,
 		end_jobs(&printer.document, status < 0);
 	errno = code;
 	return status;
-}
-
-int json_print_jobs(const spur_job_filter_t *filter)
-{
-	return json_print_some_jobs(filter, NULL, NULL);
 }
 
 void json_print_nodes(const node_info_t *const *nodes, size_t count, time_t last_update)

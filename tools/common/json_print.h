@@ -7,11 +7,6 @@
  * and has printed either nothing or a whole document that holds the error.
  */
 int json_print_jobs(const spur_job_filter_t *filter);
-
-/* The same for those of them that `keep` approves of. */
-int json_print_some_jobs(const spur_job_filter_t *filter,
-			 bool (*keep)(const slurm_job_info_t *job, const void *context),
-			 const void *context);
 void json_print_no_jobs(void);
 
 /* Call slurm_populate_node_partitions first. */
