@@ -107,6 +107,84 @@ int spur_wait_job(uint32_t job_id, unsigned timeout_s, uint32_t *state, uint32_t
  */
 char **spur_allocation_environment(uint32_t job_id, char *const *base);
 
+/* Steps. Slurm declares how to launch one, but not how to make it. See spur_step_create(3). */
+
+/* Zero it first. */
+typedef struct spur_step_options {
+	uint32_t job_id;
+	uint32_t flags;	   /* SSF_* */
+	uint32_t relative; /* how many of the job's first nodes to pass over */
+	uint32_t wait_s;   /* for other steps to make room: 0 not at all, INFINITE for ever */
+	bool ends_job;	   /* the job ends when the step does, with its status */
+} spur_step_options_t;
+
+/*
+ * Sets part of a running job aside for a step. Of desc it reads the name, the time limit, and what
+ * counts or places nodes, tasks, CPUs, memory and devices. NULL on failure, which is
+ * ESLURM_NODES_BUSY if there is no room yet, and EINTR if a signal ends the wait for it.
+ */
+slurm_step_ctx_t *spur_step_create(const job_desc_msg_t *desc, const spur_step_options_t *options);
+
+/* For a step that runs: slurm_step_launch then joins its streams, and starts nothing. */
+slurm_step_ctx_t *spur_step_find(const slurm_step_id_t *step_id);
+
+/* Cancels a step that was made and has not ended. Accepts NULL. */
+void spur_step_free(slurm_step_ctx_t *ctx);
+
+/* Later releases add members at the end. It is borrowed from the context. */
+typedef struct spur_step_info {
+	slurm_step_id_t step_id;
+	const slurm_step_layout_t *layout;
+	const char *const *nodes; /* the layout's, by name */
+	/* What slurm.conf asks of a launcher: KillOnBadExit, WaitTime, SrunProlog and SrunEpilog.
+	 */
+	bool kill_on_bad_exit;
+	uint32_t wait_time_s;
+	const char *prolog, *epilog;
+	/* These are set once tasks have started. */
+	bool has_terminal;
+	uint32_t kill_wait_s;
+	/* These are set once all have ended. */
+	uint32_t status;     /* the worst of the tasks', as wait(2) gives it */
+	uint32_t error_code; /* of the first node or local stream that failed, or 0 */
+} spur_step_info_t;
+
+const spur_step_info_t *spur_step_info(const slurm_step_ctx_t *ctx);
+
+/* Before the launch: names a function to hear of each node or local stream that fails. */
+void spur_step_on_failure(slurm_step_ctx_t *ctx, void (*failed)(const char *text));
+
+/* Sends the tasks SIGTERM, and SIGKILL after KillWait. */
+void spur_step_stop(slurm_step_ctx_t *ctx);
+
+/* Gives the step's terminal the size of the local one. */
+void spur_step_resize(slurm_step_ctx_t *ctx);
+
+/* A copy of a file name pattern for the step as a whole, for the caller to free. */
+char *spur_step_expand_path(const slurm_step_ctx_t *ctx, const char *pattern);
+
+/* What some tasks have used. Later releases add members at the end. */
+typedef struct spur_usage {
+	uint64_t user_us, system_us;
+	uint64_t read_bytes, written_bytes;
+	uint64_t peak_kb;     /* the resident memory of the task that had the most */
+	uint64_t peak_sum_kb; /* the sum of each task's most */
+	uint32_t peak_task;
+} spur_usage_t;
+
+/* Reads an answer of slurm_job_step_stat, from which the result is borrowed. */
+const spur_usage_t *spur_usage_of(const jobacctinfo_t *jobacct);
+
+#define SPUR_BROADCAST_REPLACE 0x1  /* a file that exists */
+#define SPUR_BROADCAST_PRESERVE 0x2 /* the mode and the times */
+
+/*
+ * Copies what fd has left to `path` on each node of a step or, if the step is NO_VAL, of its job.
+ * `nodes`, unless NULL, is a host list that narrows those. It stops at the first node that fails.
+ */
+int spur_broadcast_file(const slurm_step_id_t *step_id, const char *nodes, int fd, const char *path,
+			unsigned flags);
+
 /* Settings */
 
 /* Calls `visit` for each of the controller's settings, worded as `scontrol show config` does. */

@@ -2,8 +2,9 @@
 #include <slurm/spur.h>
 #include <sys/stat.h>
 
+#include "agent/health.h"
 #include "agent/machine.h"
-#include "agent/runs.h"
+#include "agent/reception.h"
 #include "agent/uplink.h"
 #include "base/daemon.h"
 #include "base/last_error.h"
@@ -29,7 +30,9 @@ struct agent {
 	uv_signal_t signals[ARRAY_SIZE(handled_signals)];
 	uv_timer_t load_timer;
 	struct runs *runs;
+	struct reception *reception;
 	struct uplink *uplink;
+	struct health health;
 	bool stopping;
 };
 
@@ -91,6 +94,7 @@ static void stop(struct agent *agent)
 	ARRAY_FOREACH (signal, agent->signals)
 		uv_close((uv_handle_t *)signal, NULL);
 	uv_close((uv_handle_t *)&agent->load_timer, NULL);
+	reception_close(TAKE(agent->reception));
 	uplink_close(agent->uplink);
 	runs_close(agent->runs);
 }
@@ -125,6 +129,7 @@ static void on_introduce(void *owner, struct hello *hello)
 	machine_describe(&agent->site, &agent->hardware, hello);
 	hello->node->slurmd_start_time = agent->start_time;
 	hello->epoch = agent->site.spool->epoch;
+	hello->key = reception_key(agent->reception);
 	runs_list(agent->runs, hello);
 }
 
@@ -153,7 +158,10 @@ static int hear_order(struct agent *agent, const struct frame *frame, struct err
 
 	if (frame_decode(frame, &order_record, &order, err) < 0)
 		return -1;
-	runs_obey(agent->runs, &order);
+	if (frame->id == msg_order.id)
+		runs_obey(agent->runs, &order);
+	else if (order.kind != ORDER_EXPIRE || !reception_holds_step(agent->reception, &order))
+		runs_obey_for_step(agent->runs, &order);
 	return 0;
 }
 
@@ -163,7 +171,7 @@ static int on_notice(void *owner, const struct frame *frame, struct error *err)
 
 	if (frame->id == msg_launch.id)
 		return hear_launch(agent, frame, err);
-	if (frame->id == msg_order.id)
+	if (frame->id == msg_order.id || frame->id == msg_step_order.id)
 		return hear_order(agent, frame, err);
 	if (frame->flags & FRAME_REFUSAL)
 		return frame_decode(frame, NULL, NULL, err);
@@ -172,16 +180,26 @@ static int on_notice(void *owner, const struct frame *frame, struct error *err)
 		reconfigure(agent);
 	else if (frame->id == msg_agent_shutdown.id)
 		stop(agent);
+	else if (frame->id == msg_check_health.id)
+		health_check(&agent->health, &agent->site);
 	else
 		log_error("the controller sent message %u, which is unknown here", frame->id);
 	return 0;
 }
 
-static void on_run_ended(void *owner, const struct run_end *end)
+static void on_report(void *owner, const struct message *message, const struct run_end *end)
 {
 	struct agent *agent = owner;
 
-	uplink_send(agent->uplink, &msg_run_ended, end);
+	uplink_send(agent->uplink, message, end);
+}
+
+static void on_runs_changed(void *owner)
+{
+	struct agent *agent = owner;
+
+	if (agent->reception)
+		reception_retry(agent->reception);
 }
 
 static void on_run_dropped(void *owner)
@@ -226,7 +244,8 @@ static int claim_node(struct agent *agent, struct error *err)
 
 static void open_handles(struct agent *agent)
 {
-	static const struct runs_events runs_events = { on_run_ended, on_run_dropped };
+	static const struct runs_events runs_events = { on_report, on_runs_changed,
+							on_run_dropped };
 	static const struct uplink_events uplink_events = { on_introduce, on_welcomed, on_notice };
 	sigset_t none;
 
@@ -252,15 +271,20 @@ static int serve(struct agent *agent, struct error *err)
 	if (status < 0)
 		return error_code(err, -status);
 	open_handles(agent);
-	status = runs_recover(agent->runs, err);
+	agent->reception = reception_open(&agent->loop, &agent->site, agent->runs, err);
+	status = agent->reception ? runs_recover(agent->runs, err) : -1;
 	if (status == 0) {
 		log_info("spurd %s serves node %s", spur_version(), agent->site.node->name);
 		daemon_ready();
+		/* A node that is unwell is drained before it is given work. */
+		health_check(&agent->health, &agent->site);
+		health_await(&agent->health);
 	} else {
 		stop(agent);
 	}
 	uv_run(&agent->loop, UV_RUN_DEFAULT);
 	uv_loop_close(&agent->loop);
+	runs_free(agent->runs);
 	log_info("stopped; any jobs run on");
 	return status;
 }
@@ -284,6 +308,7 @@ static void agent_clear(struct agent *agent)
 	if (agent->pid_file >= 0)
 		unlink(agent->pid_path);
 	cleanup_descriptor(&agent->pid_file);
+	cleanup_descriptor(&agent->health.running);
 	spool_close(agent->site.spool);
 	config_free(agent->site.config);
 	config_source_clear(&agent->source);
@@ -294,8 +319,8 @@ static void agent_clear(struct agent *agent)
 int spur_agent_run(const spur_daemon_options_t *options)
 {
 	static const spur_daemon_options_t usual = { 0 };
-	struct agent agent = { options ? options : &usual, .start_time = time(NULL),
-			       .pid_file = -1 };
+	struct agent agent = { options ? options : &usual, .start_time = time(NULL), .pid_file = -1,
+			       .health.running = -1 };
 	struct error err;
 	int status = run(&agent, &err);
 

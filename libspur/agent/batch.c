@@ -1,37 +1,23 @@
 #include "agent/batch.h"
 
-#include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "agent/environment.h"
+#include "agent/owner.h"
 #include "base/text.h"
-#include "base/times.h"
-#include "base/users.h"
-#include "model/file_pattern.h"
-#include "model/job_env.h"
-
-enum { OWNER_CACHE_S = 10 };
-
-/* With room for any process id. */
-#define TASK_PID_BLANK "SLURM_TASK_PID=0000000000"
-
-struct owner {
-	struct user user;
-	struct numbers groups;
-	uid_t uid;
-	gid_t job_gid;
-	uint64_t expiry_us;
-};
+#include "model/hook.h"
 
 struct batch {
 	const struct site *site;
+	const struct spool_entry *entry;
 	struct launch *launch;
-	const struct user *user;
-	struct credentials credentials;
-	char *script_path, *mark;
-	int login_output; /* where the login shell writes; -1 if none is wanted */
-	bool login_started;
+	const struct owner *owner;
+	char *script_path; /* NULL if no script runs here */
+	int login_output;  /* where the login shell writes; -1 if none is wanted */
+
+	enum batch_process kind; /* that is being planned */
+	struct strings programs; /* of that kind, which have yet to run */
 
 	/* What the latest plan borrows. */
 	struct strings texts;
@@ -40,94 +26,36 @@ struct batch {
 	VEC(char *) argv;
 };
 
-/* A user with no entry in the database still runs jobs. */
-static int look_up_owner(struct owner *owner, struct error *err)
-{
-	if (user_by_id(&owner->user, owner->uid, err) < 0) {
-		if (err->code != ESLURM_USER_ID_UNKNOWN)
-			return -1;
-		owner->user = (struct user){ .uid = owner->uid,
-					     .name = MUST(text_format("%u", owner->uid)) };
-	} else if (geteuid() == 0 && user_groups(&owner->user, &owner->groups, err) < 0) {
-		return -1;
-	}
-	must_succeed(numbers_add(&owner->groups, owner->job_gid));
-	numbers_sort_unique(&owner->groups);
-	return 0;
-}
-
-/* Borrowed until the next call. A supervisor's next job is most often the same user's. */
-static const struct owner *find_owner(const struct job_needs *needs, struct error *err)
-{
-	static struct owner last;
-	uint64_t now_us = clock_monotonic_us();
-
-	if (now_us < last.expiry_us && last.uid == needs->user_id &&
-	    last.job_gid == needs->group_id)
-		return &last;
-	user_clear(&last.user);
-	numbers_clear(&last.groups);
-	last = (struct owner){ .uid = needs->user_id, .job_gid = needs->group_id };
-	if (look_up_owner(&last, err) < 0)
-		return NULL;
-	last.expiry_us = now_us + OWNER_CACHE_S * UINT64_C(1000000);
-	return &last;
-}
-
-static int take_owner(struct batch *batch, struct error *err)
-{
-	const struct job_needs *needs = batch->launch->needs;
-	uid_t own = geteuid();
-
-	if (own != 0 && own != needs->user_id)
-		return error_set(
-			err, EPERM,
-			"the agent of %s runs as user %u, so it cannot run a job of user %u",
-			batch->site->node->name, own, needs->user_id);
-
-	const struct owner *owner = find_owner(needs, err);
-
-	if (!owner)
-		return -1;
-	batch->user = &owner->user;
-	batch->credentials = (struct credentials){ owner->uid, owner->job_gid, &owner->groups };
-	return 0;
-}
-
-char *batch_mark(const struct site *site, struct run_id run)
-{
-	return MUST(text_format(JOB_ENV_MARK "=%" PRIx64 ".%u.%u", site->spool->epoch, run.job_id,
-				run.restart_count));
-}
-
 static bool wants_login(const struct batch *batch)
 {
-	return batch->user->home &&
+	return batch->owner->user.home &&
 	       job_env_get(buffer_span(&batch->launch->environment), "SLURM_GET_USER_ENV");
 }
 
-struct batch *batch_prepare(const struct site *site, uint64_t supervisor_id, struct launch *launch,
-			    enum run_fault *fault, struct error *err)
+static int prepare_script(struct batch *batch, struct error *err)
+{
+	batch->script_path = spool_put_script(batch->site->spool, batch->entry->supervisor_id,
+					      buffer_span(&batch->launch->script),
+					      batch->owner->user.uid, err);
+	if (!batch->script_path)
+		return -1;
+	if (wants_login(batch) && (batch->login_output = memfd_create("login", MFD_CLOEXEC)) < 0)
+		return error_errno(err, "cannot make a file for the login environment");
+	return 0;
+}
+
+struct batch *batch_prepare(const struct site *site, const struct spool_entry *entry,
+			    struct launch *launch, enum run_fault *fault, struct error *err)
 {
 	AUTO(batch) batch = MUST_NEW(struct batch);
 
-	*batch = (struct batch){ site, launch, .login_output = -1 };
+	*batch = (struct batch){ site, entry, launch, .login_output = -1,
+				 .kind = BATCH_PROCESS_COUNT };
 	*fault = FAULT_OF_JOB;
-	if (take_owner(batch, err) < 0)
+	if (!(batch->owner = owner_find(site, launch->needs, err)))
 		return NULL;
-
 	*fault = FAULT_OF_NODE;
-	batch->mark =
-		batch_mark(site, (struct run_id){ launch->job->id, launch->job->restart_count });
-	batch->script_path = spool_put_script(site->spool, supervisor_id,
-					      buffer_span(&launch->script), batch->user->uid, err);
-	if (!batch->script_path)
-		return NULL;
-	if (wants_login(batch) && (batch->login_output = memfd_create("login", MFD_CLOEXEC)) < 0) {
-		error_errno(err, "cannot make a file for the login environment");
-		return NULL;
-	}
-	return TAKE(batch);
+	return launch_has_script(launch) && prepare_script(batch, err) < 0 ? NULL : TAKE(batch);
 }
 
 static void release_plan(struct batch *batch)
@@ -138,10 +66,12 @@ static void release_plan(struct batch *batch)
 	vec_release(&batch->argv);
 }
 
-void batch_release_launch(struct batch *batch)
+void batch_shrink(struct batch *batch)
 {
 	release_plan(batch);
-	launch_free(TAKE(batch->launch));
+	buffer_clear(&batch->launch->script);
+	if (!batch->site->config->hooks.task_epilog)
+		buffer_clear(&batch->launch->environment);
 	cleanup_descriptor(&(int){ TAKE_FD(batch->login_output) });
 }
 
@@ -149,15 +79,16 @@ void batch_free(struct batch *batch)
 {
 	if (!batch)
 		return;
-	batch_release_launch(batch);
+	batch_shrink(batch);
+	launch_free(batch->launch);
+	strings_clear(&batch->programs);
 	free(batch->script_path);
-	free(batch->mark);
 	free(batch);
 }
 
 const struct credentials *batch_credentials(const struct batch *batch)
 {
-	return &batch->credentials;
+	return &batch->owner->credentials;
 }
 
 /* Takes over a text that the plan borrows. */
@@ -169,34 +100,20 @@ static char *keep(struct batch *batch, char *text)
 
 static void plan_login(struct batch *batch, struct spawn_plan *plan)
 {
-	const char *shell = text_or(batch->user->shell, "/bin/sh");
-
 	/* The dash is how login(1) asks any shell to read its profile. */
-	VEC_MUST_ADD(&batch->argv, keep(batch, text_format("-%s", basename(shell))));
+	batch->argv.items[0] = keep(batch, text_format("-%s", basename(plan->program)));
 	VEC_MUST_ADD(&batch->argv, "-c");
 	VEC_MUST_ADD(&batch->argv, LOGIN_COMMAND);
-	login_put_basics(&batch->environment, batch->user);
-	variables_index(&batch->variables, &batch->environment);
-
-	plan->program = shell;
-	plan->folder = batch->user->home;
-	plan->input = plan->errors = "/dev/null";
-	plan->output_fd = batch->login_output;
+	login_put_basics(&batch->environment, &batch->owner->user);
+	mark_put(&batch->environment, batch->site->spool, batch->entry);
+	plan->folder = batch->owner->user.home;
+	plan->streams[STDOUT_FILENO] = batch->login_output;
 }
 
 static const char *expand_path(struct batch *batch, const char *pattern)
 {
 	const struct launch *launch = batch->launch;
-	const struct pattern_values values = {
-		.job_id = launch->job->id,
-		.array_id = launch->job->task.array_id,
-		.array_index = launch->job->task.index,
-		.step_id = SLURM_BATCH_SCRIPT,
-		.restart_count = launch->job->restart_count,
-		.job_name = launch->job->name,
-		.user_name = batch->user->name,
-		.node_name = batch->site->node->name,
-	};
+	struct pattern_values values = owner_pattern_values(batch->owner, batch->site, launch->job);
 
 	return keep(batch, file_pattern_expand(pattern, text_or(launch->details->work_dir, "/tmp"),
 					       &values));
@@ -207,7 +124,6 @@ static void plan_files(struct batch *batch, struct spawn_plan *plan)
 	const struct job_details *details = batch->launch->details;
 	const char *usual_output = file_pattern_default(batch->launch->job->task.array_id);
 
-	plan->folder = text_or(details->work_dir, "/tmp");
 	plan->input = expand_path(batch, text_or(details->std_in, "/dev/null"));
 	plan->output = expand_path(batch, text_or(details->std_out, usual_output));
 	plan->errors = text_is_empty(details->std_err) ? plan->output :
@@ -216,32 +132,34 @@ static void plan_files(struct batch *batch, struct spawn_plan *plan)
 						   batch->site->config->job_file_append;
 }
 
-static void build_environment(struct batch *batch)
+static struct job_env_source describe(const struct batch *batch)
 {
 	const struct launch *launch = batch->launch;
-	const struct config *config = batch->site->config;
-	struct span submitted = buffer_span(&launch->environment);
-	SCOPED(buffer) with_login = { 0 };
-	struct job_env_source source = {
-		.job = launch->job,
-		.needs = launch->needs,
-		.details = launch->details,
-		.share = launch->share,
-		.devices = launch->devices.items,
-		.node = batch->site->node,
-		.user_name = batch->user->name,
-		.cluster_name = config->cluster_name,
-		.config_file = config->source.file,
-		.personal_home = config->source.home,
-	};
+	struct job_env_source source = { .job = launch->job,
+					 .needs = launch->needs,
+					 .details = launch->details,
+					 .share = launch->share,
+					 .devices = launch->devices.items };
 
+	owner_fill_source(batch->owner, batch->site, &source);
+	return source;
+}
+
+static void plan_setting(struct batch *batch, struct spawn_plan *plan)
+{
+	struct span submitted = buffer_span(&batch->launch->environment);
+	struct job_env_source source = describe(batch);
+	SCOPED(buffer) with_login = { 0 };
+
+	plan->folder = text_or(batch->launch->details->work_dir, "/tmp");
+	inheritance_read(&plan->inheritance, submitted);
 	if (batch->login_output >= 0) {
-		login_merge(&with_login, batch->login_output, batch->user, submitted);
+		login_merge(&with_login, batch->login_output, &batch->owner->user, submitted);
 		submitted = buffer_span(&with_login);
 	}
 	job_env_put(&batch->environment, &source, submitted);
 	buffer_append(&batch->environment, TASK_PID_BLANK, sizeof(TASK_PID_BLANK));
-	variables_index(&batch->variables, &batch->environment);
+	mark_put(&batch->environment, batch->site->spool, batch->entry);
 }
 
 static const char *find_interpreter(struct batch *batch)
@@ -258,32 +176,73 @@ static void plan_script(struct batch *batch, struct spawn_plan *plan)
 {
 	const struct strings *arguments = &batch->launch->details->argv;
 
-	VEC_MUST_ADD(&batch->argv, batch->script_path);
 	for (uint32_t i = 1; i < arguments->count; i++)
 		VEC_MUST_ADD(&batch->argv, arguments->items[i]);
-	plan->program = batch->script_path;
 	plan->interpreter = find_interpreter(batch);
+	plan->prologs[0] = batch->site->config->hooks.task_prolog;
 	plan_files(batch, plan);
-	build_environment(batch);
-	inheritance_read(&plan->inheritance, buffer_span(&batch->launch->environment));
+	plan_setting(batch, plan);
 }
 
-enum batch_process batch_plan_next(struct batch *batch, struct spawn_plan *plan)
+static void plan_task_epilog(struct batch *batch, struct spawn_plan *plan)
 {
-	bool login = batch->login_output >= 0 && !EXCHANGE(batch->login_started, true);
+	plan_setting(batch, plan);
+	job_env_put_text(&batch->environment, "SLURM_SCRIPT_CONTEXT", "epilog_task");
+}
+
+static void plan_hook(struct batch *batch, struct spawn_plan *plan)
+{
+	struct job_env_source source = describe(batch);
+	bool before = batch->kind == BATCH_PROLOG;
+
+	plan->credentials = (struct credentials){ 0 };
+	plan->folder = "/";
+	hook_env_put(&batch->environment, &source, before ? "prolog_slurmd" : "epilog_slurmd",
+		     before || !batch->script_path ? NO_VAL : batch->entry->status);
+}
+
+static int list_programs(const struct batch *batch, struct strings *programs)
+{
+	const struct hook_settings *hooks = &batch->site->config->hooks;
+	const char *const only[BATCH_PROCESS_COUNT] = {
+		[BATCH_LOGIN] = batch->login_output < 0 ?
+					NULL :
+					text_or(batch->owner->user.shell, "/bin/sh"),
+		[BATCH_SCRIPT] = batch->script_path,
+		[BATCH_TASK_EPILOG] = hooks->task_epilog,
+	};
+
+	if (batch->kind == BATCH_PROLOG || batch->kind == BATCH_EPILOG)
+		return hook_find_programs(
+			batch->kind == BATCH_PROLOG ? &hooks->prolog : &hooks->epilog, programs);
+	return only[batch->kind] ? strings_add(programs, only[batch->kind]) : 0;
+}
+
+bool batch_plan_next(struct batch *batch, enum batch_process kind, struct spawn_plan *plan)
+{
+	static void (*const planners[BATCH_PROCESS_COUNT])(struct batch *, struct spawn_plan *) = {
+		[BATCH_PROLOG] = plan_hook,   [BATCH_LOGIN] = plan_login,
+		[BATCH_SCRIPT] = plan_script, [BATCH_TASK_EPILOG] = plan_task_epilog,
+		[BATCH_EPILOG] = plan_hook,
+	};
 
 	release_plan(batch);
-	plan->credentials = batch->credentials;
+	if (EXCHANGE(batch->kind, kind) != kind) {
+		strings_clear(&batch->programs);
+		must_succeed(list_programs(batch, &batch->programs));
+	}
+	if (batch->programs.count == 0)
+		return false;
+	plan->program = keep(batch, batch->programs.items[0]);
+	VEC_REMOVE(&batch->programs, 0);
+	VEC_MUST_ADD(&batch->argv, (char *)plan->program);
+	plan->credentials = batch->owner->credentials;
 	plan->inheritance = (struct inheritance){ .umask = S_IWGRP | S_IWOTH };
-	if (login)
-		plan_login(batch, plan);
-	else
-		plan_script(batch, plan);
+	planners[kind](batch, plan);
 
 	VEC_MUST_ADD(&batch->argv, NULL);
-	VEC_MUST_ADD(&batch->variables, batch->mark);
-	VEC_MUST_ADD(&batch->variables, NULL);
+	variables_index(&batch->variables, &batch->environment);
 	plan->argv = batch->argv.items;
 	plan->envp = batch->variables.items;
-	return login ? BATCH_LOGIN : BATCH_SCRIPT;
+	return true;
 }

@@ -1,16 +1,24 @@
 #include "agent/environment.h"
 
+#include <inttypes.h>
 #include <slurm/spur.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "model/job_env.h"
 
+void mark_put(struct buffer *block, const struct spool *spool, const struct spool_entry *entry)
+{
+	buffer_printf(block, JOB_ENV_MARK "=%" PRIx64 ".%u.%u.%x%c", spool->epoch,
+		      entry->run.job_id, entry->run.restart_count, entry->step_id, '\0');
+}
+
 void variables_index(struct variables *variables, const struct buffer *block)
 {
 	must_succeed(block->failed ? -1 : 0);
 	VARIABLES_FOREACH (variable, buffer_span(block))
 		VEC_MUST_ADD(variables, (char *)variable);
+	VEC_MUST_ADD(variables, NULL);
 }
 
 static void read_limit(struct inheritance *inheritance, const char *assignment)
@@ -57,8 +65,6 @@ void inheritance_read(struct inheritance *inheritance, struct span block)
 			continue;
 		if (read_integer(text_after(rest, "UMASK="), 8, &number))
 			inheritance->umask = number & 0777;
-		else if (read_integer(text_after(rest, "PRIO_PROCESS="), 10, &number))
-			inheritance->nice = (int)MAX(MIN(number, PRIO_MAX), PRIO_MIN);
 		else if ((rest = text_after(rest, "RLIMIT_")))
 			read_limit(inheritance, rest);
 	}

@@ -8,9 +8,16 @@ struct variables {
 	VEC_MEMBERS(char *);
 };
 
+/* With room for any process id, which the process fills in. */
+#define TASK_PID_BLANK "SLURM_TASK_PID=0000000000"
+
+/* Appends a variable that only the processes of the entry's script or step have. */
+void mark_put(struct buffer *block, const struct spool *spool, const struct spool_entry *entry);
+
+/* Ends the list with a NULL. */
 void variables_index(struct variables *variables, const struct buffer *block);
 
-/* Applies SLURM_UMASK, SLURM_PRIO_PROCESS and SLURM_RLIMIT_*, where they hold numbers. */
+/* Applies SLURM_UMASK and SLURM_RLIMIT_*, where they hold numbers. */
 void inheritance_read(struct inheritance *inheritance, struct span block);
 
 /* For a login shell. The marker sets its variables apart from whatever its profile prints. */

@@ -1,9 +1,9 @@
 #include "agent/pool.h"
 
-#include <signal.h>
 #include <sys/queue.h>
 #include <sys/random.h>
 
+#include "agent/spawn.h"
 #include "base/log.h"
 #include "base/map.h"
 
@@ -89,6 +89,8 @@ static void on_frame(void *owner, const struct frame *frame)
 	void *user = worker->user;
 	struct error err;
 
+	if (user && frame->id == msg_progress.id)
+		worker->pool->events->progressed(user);
 	if (!user || frame->id != msg_run_ended.id)
 		return;
 	if (frame_decode(frame, &run_end_record, &end, &err) < 0) {
@@ -134,20 +136,16 @@ struct worker *pool_adopt(struct pool *pool, uint64_t id, void *user, struct err
 
 static int fork_supervisor(const struct site *site, uint64_t id, int listener, struct error *err)
 {
-	sigset_t all, before;
+	AUTO_CLOSE int hatch = spool_add_hatch(site->spool, id, err);
 
-	/* In the child, the loop's handlers would pass its signals on to the agent. */
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, &before);
+	if (hatch < 0)
+		return -1;
 
-	pid_t child = fork();
+	pid_t child = fork_deaf();
 
 	if (child == 0)
-		supervisor_main(site, id, listener);
-	if (child < 0)
-		error_errno(err, "cannot start a supervisor");
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return child < 0 ? -1 : 0;
+		supervisor_main(site, id, listener, hatch);
+	return child < 0 ? error_errno(err, "cannot start a supervisor") : 0;
 }
 
 /* The connection waits in the backlog, so nothing here waits for the new process. */

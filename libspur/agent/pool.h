@@ -6,8 +6,9 @@
 struct pool;
 struct worker; /* a supervisor, as the agent holds it */
 
-/* After either, the user must forget its worker. */
 struct worker_events {
+	void (*progressed)(void *user);
+	/* After either of these, the user must forget its worker. */
 	void (*ended)(void *user, const struct run_end *end);
 	/* The connection closed, most likely because the supervisor died. */
 	void (*gone)(void *user);

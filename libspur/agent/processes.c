@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -13,20 +14,32 @@
 enum { LARGEST_PROC_FILE = 64 << 20 };
 
 /* Fields of /proc/PID/stat, as proc(5) numbers them. */
-enum { STAT_STATE = 3, STAT_SESSION = 6, STAT_START_TIME = 22 };
+enum {
+	STAT_STATE = 3,
+	STAT_SESSION = 6,
+	STAT_USER_TIME = 14,
+	STAT_SYSTEM_TIME,
+	STAT_REAPED_USER_TIME,
+	STAT_REAPED_SYSTEM_TIME,
+	STAT_START_TIME = 22,
+	STAT_RESIDENT_PAGES = 24,
+};
 
 struct task_status {
 	char state;
 	pid_t session;
-	uint64_t birth_ticks;
+	uint64_t birth_ticks, user_ticks, system_ticks, resident_pages;
 };
 
-/* A task can vanish at any moment, and then has empty files. */
+/* A task can vanish at any moment, and then has empty files. Task 0 is the whole process. */
 static void read_task_file(pid_t process, pid_t task, const char *name, struct buffer *out)
 {
 	char path[80];
 
-	snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", process, task, name);
+	if (task)
+		snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", process, task, name);
+	else
+		snprintf(path, sizeof(path), "/proc/%d/%s", process, name);
 	file_read(path, LARGEST_PROC_FILE, out);
 }
 
@@ -48,6 +61,12 @@ static struct task_status read_status(pid_t process, pid_t task)
 			status.session = (pid_t)strtol(cursor, NULL, 10);
 		else if (field == STAT_START_TIME)
 			status.birth_ticks = strtoull(cursor, NULL, 10);
+		else if (field == STAT_USER_TIME || field == STAT_REAPED_USER_TIME)
+			status.user_ticks += strtoull(cursor, NULL, 10);
+		else if (field == STAT_SYSTEM_TIME || field == STAT_REAPED_SYSTEM_TIME)
+			status.system_ticks += strtoull(cursor, NULL, 10);
+		else if (field == STAT_RESIDENT_PAGES)
+			status.resident_pages = strtoull(cursor, NULL, 10);
 	}
 	return status;
 }
@@ -114,6 +133,19 @@ bool processes_can_be_found(void)
 	return access("/proc/thread-self/children", R_OK) == 0;
 }
 
+struct numbers descendants_list(void)
+{
+	return find_descendants(0, NULL);
+}
+
+struct numbers children_list(void)
+{
+	struct numbers children = { 0 };
+
+	add_children(getpid(), getpid(), &children);
+	return children;
+}
+
 void descendants_signal(int signal)
 {
 	/* The list comes first, since a parent that dies takes its children out of the walk. */
@@ -147,6 +179,62 @@ void descendants_continue(void)
 
 	for (uint32_t i = found.count; i-- > 0;)
 		kill((pid_t)found.items[i], SIGCONT);
+}
+
+/* Returns the length of the file, which reading it adds to the reader's own count. */
+static size_t add_io(pid_t process, pid_t task, struct usage *usage)
+{
+	SCOPED(buffer) text = { 0 };
+
+	read_task_file(process, task, "io", &text);
+
+	const char *read = text_after(buffer_text(&text), "rchar: ");
+	const char *written = strstr(buffer_text(&text), "wchar: ");
+
+	if (read && written) {
+		usage->read_bytes += strtoull(read, NULL, 10);
+		usage->written_bytes += strtoull(written + strlen("wchar: "), NULL, 10);
+	}
+	return text.size;
+}
+
+struct usage family_measure(pid_t head)
+{
+	uint64_t tick_us = 1000000 / sysconf(_SC_CLK_TCK), page_kb = sysconf(_SC_PAGESIZE) / 1024;
+	SCOPED(numbers) family = { 0 };
+	struct usage usage = { 0 };
+
+	must_succeed(numbers_add(&family, head));
+	walk(&family, 0, NULL);
+	VEC_FOREACH (process, &family) {
+		struct task_status status = read_status((pid_t)*process, 0);
+
+		usage.user_us += status.user_ticks * tick_us;
+		usage.system_us += status.system_ticks * tick_us;
+		usage.peak_kb += status.resident_pages * page_kb;
+		add_io((pid_t)*process, 0, &usage);
+	}
+	return usage;
+}
+
+static uint64_t microseconds(struct timeval time)
+{
+	return time.tv_sec * UINT64_C(1000000) + time.tv_usec;
+}
+
+/* A process's count of I/O includes what it has reaped, and a thread's does not. */
+struct usage reaped_measure(void)
+{
+	struct usage own = { 0 }, all = { 0 };
+	struct rusage reaped;
+	size_t looking = add_io(getpid(), getpid(), &own);
+
+	add_io(getpid(), 0, &all);
+	getrusage(RUSAGE_CHILDREN, &reaped);
+	return (struct usage){ microseconds(reaped.ru_utime), microseconds(reaped.ru_stime),
+			       all.read_bytes - MIN(all.read_bytes, own.read_bytes + looking),
+			       .written_bytes = all.written_bytes -
+						MIN(all.written_bytes, own.written_bytes) };
 }
 
 uint64_t processes_now_ticks(void)

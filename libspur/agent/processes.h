@@ -2,12 +2,16 @@
 #pragma once
 #include <sys/types.h>
 
-#include "base/vec.h"
+#include "model/usage.h"
 
 /* Whether the kernel lists each thread's children, on which all else here relies. */
 bool processes_can_be_found(void);
 
 /* These act on every descendant of the caller which, as a subreaper, loses none. */
+
+/* The caller clears the result. */
+struct numbers descendants_list(void);
+struct numbers children_list(void);
 
 /* One pass, which a process that is being forked may escape. */
 void descendants_signal(int signal);
@@ -17,6 +21,12 @@ bool descendants_stop(void);
 
 /* Children go first, so that no shell sees its child stopped. */
 void descendants_continue(void);
+
+/* What a process and its descendants have used so far. peak_kb is their resident memory now. */
+struct usage family_measure(pid_t head);
+
+/* The CPU time and the I/O of all that the caller, which has one thread, has ever reaped. */
+struct usage reaped_measure(void);
 
 /* How to know the processes of a supervisor that has died. */
 struct trail {

@@ -1,6 +1,6 @@
 /*
- * Everything named child_* runs after vfork, in the supervisor's memory, and may be killed at any
- * moment. So it allocates nothing and takes no lock.
+ * Everything named child_* may run after vfork, in the supervisor's memory, and may be killed at
+ * any moment. So it allocates nothing and takes no lock.
  */
 #include "agent/spawn.h"
 
@@ -10,19 +10,17 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include "agent/hatch.h"
 #include "agent/processes.h"
+#include "agent/task_prolog.h"
 #include "base/file.h"
 #include "base/text.h"
 
 enum { LOG_WAIT_MS = 1000 };
-
-union descriptor_message {
-	struct cmsghdr header;
-	char bytes[CMSG_SPACE(sizeof(int))];
-};
 
 void descriptors_keep_only(const int *kept, size_t count)
 {
@@ -50,34 +48,13 @@ static const int *hatch(void)
 	return ends;
 }
 
-static void child_hand_back(int socket, int fd)
-{
-	union descriptor_message control = { .header = { .cmsg_len = CMSG_LEN(sizeof(fd)),
-							 .cmsg_level = SOL_SOCKET,
-							 .cmsg_type = SCM_RIGHTS } };
-
-	memcpy(CMSG_DATA(&control.header), &fd, sizeof(fd));
-	sendmsg(socket,
-		&(struct msghdr){ .msg_control = &control, .msg_controllen = sizeof(control) }, 0);
-}
-
-static int take_back(int socket)
-{
-	union descriptor_message control;
-	struct msghdr message = { .msg_control = &control, .msg_controllen = sizeof(control) };
-	int fd = -1;
-
-	if (recvmsg(socket, &message, MSG_CMSG_CLOEXEC) >= 0 && CMSG_FIRSTHDR(&message))
-		memcpy(&fd, CMSG_DATA(&control.header), sizeof(fd));
-	return fd;
-}
-
 static bool keeps_errors(const struct spawn_plan *plan)
 {
-	return !text_equal(plan->errors, "/dev/null");
+	return !plan->streams[STDERR_FILENO] && plan->errors &&
+	       !text_equal(plan->errors, "/dev/null");
 }
 
-static int become(const struct credentials *who)
+int credentials_assume(const struct credentials *who)
 {
 	if (geteuid() != 0)
 		return 0;
@@ -86,7 +63,7 @@ static int become(const struct credentials *who)
 	return setuid(who->uid);
 }
 
-PRINTF_LIKE(1) static void child_say(const char *format, ...)
+void spawn_say(const char *format, ...)
 {
 	char line[PATH_MAX] = JOB_LOG_PREFIX;
 	size_t length = strlen(line);
@@ -124,24 +101,28 @@ static int child_open_as(int stream, const char *path, int flags)
 }
 
 /* The supervisor's three streams are /dev/null. */
+static bool must_open(const struct spawn_plan *plan, int stream, const char *path)
+{
+	return path && (plan->streams[stream] || !text_equal(path, "/dev/null"));
+}
+
 static int child_open_streams(const struct spawn_plan *plan, struct error *err)
 {
 	int flags = O_WRONLY | O_CREAT | O_APPEND | (plan->append ? 0 : O_TRUNC);
 
-	if (!plan->output)
-		dup2(plan->output_fd, STDOUT_FILENO);
-	else if (!text_equal(plan->output, "/dev/null") &&
-		 child_open_as(STDOUT_FILENO, plan->output, flags) < 0)
+	if (must_open(plan, STDOUT_FILENO, plan->output) &&
+	    child_open_as(STDOUT_FILENO, plan->output, flags) < 0)
 		return error_errno(err, "cannot open the output file %.300s", plan->output);
 
-	if (keeps_errors(plan) && text_equal(plan->errors, plan->output))
+	if (plan->errors && text_equal(plan->errors, plan->output))
 		dup2(STDOUT_FILENO, STDERR_FILENO);
-	else if (keeps_errors(plan) && child_open_as(STDERR_FILENO, plan->errors, flags) < 0)
+	else if (must_open(plan, STDERR_FILENO, plan->errors) &&
+		 child_open_as(STDERR_FILENO, plan->errors, flags) < 0)
 		return error_errno(err, "cannot open the error file %.300s", plan->errors);
 	if (keeps_errors(plan))
-		child_hand_back(hatch()[1], STDERR_FILENO);
+		hatch_pass(hatch()[1], NULL, STDERR_FILENO, (struct span){ 0 });
 
-	if (!text_equal(plan->input, "/dev/null") &&
+	if (must_open(plan, STDIN_FILENO, plan->input) &&
 	    child_open_as(STDIN_FILENO, plan->input, O_RDONLY) < 0)
 		return error_errno(err, "cannot open the input file %.300s", plan->input);
 	return 0;
@@ -151,7 +132,7 @@ static int child_enter_folder(const char *folder, struct error *err)
 {
 	if (chdir(folder) == 0)
 		return 0;
-	child_say("couldn't chdir to `%s': %m: going to /tmp instead", folder);
+	spawn_say("couldn't chdir to `%s': %m: going to /tmp instead", folder);
 	return chdir("/tmp") < 0 ? error_errno(err, "cannot enter /tmp") : 0;
 }
 
@@ -160,14 +141,14 @@ static bool child_make_scratch(const char *path)
 	struct stat status;
 
 	if (mkdir(path, 0700) < 0 && errno != EEXIST)
-		child_say("Unable to create TMPDIR [%s]: %m", path);
+		spawn_say("Unable to create TMPDIR [%s]: %m", path);
 	else if (stat(path, &status) < 0 || !S_ISDIR(status.st_mode))
-		child_say("TMPDIR [%s] is not a directory", path);
+		spawn_say("TMPDIR [%s] is not a directory", path);
 	else if (access(path, W_OK | X_OK) < 0)
-		child_say("TMPDIR [%s] is not writeable", path);
+		spawn_say("TMPDIR [%s] is not writeable", path);
 	else
 		return true;
-	child_say("Setting TMPDIR to /tmp");
+	spawn_say("Setting TMPDIR to /tmp");
 	return false;
 }
 
@@ -183,7 +164,7 @@ static void child_finish_environment(char **envp, pid_t self)
 	}
 }
 
-/* Only ever within the hard limits and below the present priority, for root's jobs too. */
+/* Only ever within the hard limits, for root's jobs too. */
 static void child_limit_itself(const struct inheritance *inheritance)
 {
 	for (int resource = 0; resource < RLIM_NLIMITS; resource++) {
@@ -197,8 +178,6 @@ static void child_limit_itself(const struct inheritance *inheritance)
 		if (wanted != limit.rlim_cur)
 			setrlimit(resource, &(struct rlimit){ wanted, limit.rlim_max });
 	}
-	if (inheritance->nice > 0 && inheritance->nice > getpriority(PRIO_PROCESS, 0))
-		setpriority(PRIO_PROCESS, 0, inheritance->nice);
 }
 
 /*
@@ -207,68 +186,148 @@ static void child_limit_itself(const struct inheritance *inheritance)
  */
 static int child_enlist(const struct spawn_plan *plan, struct error *err)
 {
-	plan->entry->leader = setsid();
+	plan->entry->leader = getpid();
 	plan->entry->leader_birth_ticks = processes_now_ticks();
 	plan->entry->stage = STAGE_STARTING;
 	if (spool_write(plan->spool, plan->slot, plan->entry) < 0)
 		return error_errno(err, "cannot write to the spool %s", plan->spool->path);
-	descriptors_keep_only((int[]){ hatch()[1], plan->output ? -1 : plan->output_fd }, 2);
 	return 0;
+}
+
+static void child_take_descriptors(const struct spawn_plan *plan)
+{
+	const int kept[] = { keeps_errors(plan) ? hatch()[1] : -1, plan->kept[0], plan->kept[1],
+			     plan->kept[2] };
+
+	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+		if (plan->streams[stream])
+			dup2(plan->streams[stream], stream);
+	if (plan->terminal)
+		ioctl(STDIN_FILENO, TIOCSCTTY, 0);
+	descriptors_keep_only(kept, ARRAY_SIZE(kept));
 }
 
 static enum run_fault child_prepare(const struct spawn_plan *plan, struct error *err)
 {
 	const struct credentials *who = &plan->credentials;
+	pid_t self = setsid();
 
-	if (child_enlist(plan, err) < 0)
+	if (plan->entry && child_enlist(plan, err) < 0)
 		return FAULT_OF_NODE;
-	if (become(who) < 0) {
+	child_take_descriptors(plan);
+	if (who->groups && credentials_assume(who) < 0) {
 		error_errno(err, "cannot become user %u and group %u", who->uid, who->gid);
 		return FAULT_OF_JOB;
 	}
 	umask(plan->inheritance.umask);
-	if (child_open_streams(plan, err) < 0 || child_enter_folder(plan->folder, err) < 0) {
-		child_say("%s", err->text);
+	if (child_open_streams(plan, err) < 0 || child_enter_folder(plan->folder, err) < 0)
 		return FAULT_OF_JOB;
-	}
-	if (getegid() != who->gid && setgid(who->gid) < 0)
-		child_say("the job has group %u and not %u, since its node's agent is not root",
+	if (who->groups && getegid() != who->gid && setgid(who->gid) < 0)
+		spawn_say("the job has group %u and not %u, since its node's agent is not root",
 			  getegid(), who->gid);
-	child_finish_environment(plan->envp, plan->entry->leader);
+	child_finish_environment(plan->envp, self);
 	child_limit_itself(&plan->inheritance);
 	return FAULT_NONE;
 }
 
-__attribute__((noinline)) static _Noreturn void child_run(const struct spawn_plan *plan,
-							  struct spawned *result)
+enum run_fault spawn_enter(const struct spawn_plan *plan, struct error *err)
 {
 	sigset_t none;
 
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	result->fault = child_prepare(plan, &result->why);
-	if (result->fault != FAULT_NONE)
-		_exit(EXIT_FAILURE);
-	execve(plan->program, plan->argv, plan->envp);
+
+	enum run_fault fault = child_prepare(plan, err);
+
+	if (fault != FAULT_NONE)
+		spawn_say("%s", err->text);
+	return fault;
+}
+
+static _Noreturn void child_exec(const struct spawn_plan *plan, char **envp)
+{
+	/* execvp reads the PATH of the process's own environment, which is envp by then. */
+	if (plan->search)
+		execvp(plan->program, plan->argv);
+	if (!plan->search || errno == ENOENT)
+		execve(plan->program, plan->argv, envp);
 
 	int code = errno;
 
 	if (code == ENOENT && plan->interpreter)
-		child_say("execve(): bad interpreter(%s): %m", plan->interpreter);
+		spawn_say("execve(): bad interpreter(%s): %m", plan->interpreter);
 	else
-		child_say("execve(): %s: %m", plan->program);
+		spawn_say("execve(): %s: %m", plan->program);
 	_exit(code);
+}
+
+void spawn_exec(const struct spawn_plan *plan)
+{
+	struct error err;
+
+	environ = plan->envp;
+	ARRAY_FOREACH (prolog, plan->prologs) {
+		if (*prolog && task_prolog_run(*prolog, &err) < 0) {
+			spawn_say("%s", err.text);
+			_exit(EXIT_FAILURE);
+		}
+	}
+	child_exec(plan, environ);
+}
+
+__attribute__((noinline)) static _Noreturn void child_run(const struct spawn_plan *plan,
+							  struct spawned *result)
+{
+	result->fault = spawn_enter(plan, &result->why);
+	if (result->fault != FAULT_NONE)
+		_exit(EXIT_FAILURE);
+	child_exec(plan, plan->envp);
+}
+
+/* posix_spawn cannot change user, and fork would cost a short job a fifth more. */
+static pid_t start_in_place(const struct spawn_plan *plan, struct spawned *result)
+{
+	pid_t pid = vfork(); /* NOLINT(*vfork*) */
+
+	if (pid == 0)
+		child_run(plan, result); /* NOLINT(*Vfork*) */
+	return pid;
+}
+
+/* For a process that needs memory of its own. It reports through a pipe what it would have set. */
+static pid_t start_apart(const struct spawn_plan *plan, struct spawned *result)
+{
+	struct spawn_plan own = *plan;
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return -1;
+
+	AUTO_CLOSE int report = ends[0];
+	pid_t pid = fork_again();
+
+	if (pid == 0) {
+		own.kept[0] = ends[1];
+		result->fault = spawn_enter(&own, &result->why);
+		file_write_all(ends[1], (struct span){ (char *)result, sizeof(*result) });
+		if (result->fault != FAULT_NONE)
+			_exit(EXIT_FAILURE);
+		spawn_exec(&own);
+	}
+	cleanup_descriptor(&ends[1]);
+	if (pid > 0 && read(report, result, sizeof(*result)) >= 0 && plan->entry)
+		spool_read(plan->spool, plan->slot, plan->entry);
+	return pid;
 }
 
 void spawn(const struct spawn_plan *plan, struct spawned *result)
 {
+	bool apart = plan->search || plan->prologs[0] || plan->prologs[1];
+
 	*result = (struct spawned){ .errors = -1 };
 
-	/* posix_spawn cannot change user, and fork would cost a short job a fifth more. */
-	pid_t pid = hatch()[0] < 0 ? -1 : vfork(); /* NOLINT(*vfork*) */
+	pid_t pid = hatch()[0] < 0 ? -1 : (apart ? start_apart : start_in_place)(plan, result);
 
-	if (pid == 0)
-		child_run(plan, result); /* NOLINT(*Vfork*) */
 	if (pid < 0) {
 		error_errno(&result->why, "cannot start a process");
 		result->fault = FAULT_OF_NODE;
@@ -276,7 +335,25 @@ void spawn(const struct spawn_plan *plan, struct spawned *result)
 	}
 	result->pid = pid;
 	if (keeps_errors(plan))
-		result->errors = take_back(hatch()[0]);
+		result->errors = hatch_take(hatch()[0], NULL, 0);
+}
+
+pid_t fork_deaf(void)
+{
+	sigset_t all, before;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &before);
+
+	pid_t child = fork();
+
+	if (child != 0)
+		sigprocmask(SIG_SETMASK, &before, NULL);
+	for (int number = 1; child == 0 && number < NSIG; number++)
+		sigaction(number,
+			  &(struct sigaction){ .sa_handler = SIG_DFL, .sa_flags = SA_NOCLDSTOP },
+			  NULL);
+	return child;
 }
 
 void spawn_log_writer(const struct credentials *credentials, int errors, const char *text)
@@ -292,9 +369,10 @@ void spawn_log_writer(const struct credentials *credentials, int errors, const c
 
 	/* The write may block. The writer then stays among the job's processes, and ends with them.
 	 */
-	if (fork() == 0) {
+	if (fork_again() == 0) {
 		descriptors_keep_only((int[]){ errors, ends[1] }, 2);
-		_exit(become(credentials) < 0 || file_write_all(errors, buffer_span(&line)) < 0);
+		_exit(credentials_assume(credentials) < 0 ||
+		      file_write_all(errors, buffer_span(&line)) < 0);
 	}
 	close(ends[1]);
 	poll(&(struct pollfd){ .fd = ends[0] }, 1, LOG_WAIT_MS);

@@ -10,20 +10,19 @@
 struct credentials {
 	uid_t uid;
 	gid_t gid;
-	const struct numbers *groups;
+	const struct numbers *groups; /* NULL stands for the agent itself */
 };
 
 /* What a job takes over from the process that submitted it. */
 struct inheritance {
 	mode_t umask;
-	int nice;
 	uint32_t limits_given; /* a bit for each resource */
 	rlim_t soft_limits[RLIM_NLIMITS];
 };
 
 /* It borrows everything. */
 struct spawn_plan {
-	/* The process records itself here before it does anything else. */
+	/* The process records itself here before it does anything else, if there is an entry. */
 	const struct spool *spool;
 	uint32_t slot;
 	struct spool_entry *entry;
@@ -31,11 +30,17 @@ struct spawn_plan {
 	struct credentials credentials;
 	struct inheritance inheritance;
 	const char *folder;
+	/* Each stream is its descriptor, unless that is 0; and then its file, unless that is NULL.
+	 */
+	int streams[3];
 	const char *input, *output, *errors; /* absolute paths */
-	int output_fd;			     /* serves if `output` is NULL */
+	bool terminal;			     /* its input becomes its controlling terminal */
+	int kept[3];			     /* other descriptors that stay open, or 0 */
 	bool append;
 
+	const char *prologs[2]; /* TaskProlog and the user's own; either may be NULL */
 	const char *program;
+	bool search;		 /* for the program on the PATH of envp, and then in the folder */
 	const char *interpreter; /* that a script names, for the message if it is missing */
 	char **argv;
 	/* The process fills in SLURM_TASK_PID, which has room, and replaces a TMPDIR that is bad.
@@ -57,6 +62,31 @@ struct spawned {
  * The caller has one thread and no signal handlers.
  */
 void spawn(const struct spawn_plan *plan, struct spawned *result);
+
+/*
+ * The two halves of that, for a child that the caller has forked. The first tells the job of any
+ * fault. The second runs the prologs and then the program.
+ */
+enum run_fault spawn_enter(const struct spawn_plan *plan, struct error *err);
+_Noreturn void spawn_exec(const struct spawn_plan *plan);
+
+/* Like fork. The child has every signal blocked, since the agent's handlers are not for it. */
+pid_t fork_deaf(void);
+
+/*
+ * The fork of such a child, which has one thread. After a plain one, libuv would close two
+ * descriptors that were its own in the agent, and whose numbers have been used again.
+ */
+static inline pid_t fork_again(void)
+{
+	return _Fork();
+}
+
+/* Returns 0, or -1 with errno set. An agent that is not root stays who it is. */
+int credentials_assume(const struct credentials *who);
+
+/* Writes a line to standard error, after JOB_LOG_PREFIX. It allocates nothing. */
+void spawn_say(const char *format, ...) PRINTF_LIKE(1);
 
 /* Writes a line to a job's error stream, as its user, and waits a second at most. */
 void spawn_log_writer(const struct credentials *credentials, int errors, const char *text);

@@ -7,6 +7,7 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 
+#include "agent/hatch.h"
 #include "base/daemon.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -15,6 +16,7 @@
 #define SUPERVISOR_PREFIX "supervisor."
 #define SUPERVISOR_FOLDER SUPERVISOR_PREFIX "%016" PRIx64
 #define SOCKET_NAME "socket"
+#define HATCH_NAME "hatch"
 #define SCRIPT_NAME "slurm_script"
 
 enum { SPOOL_FORMAT = 1, SCRIPT_MODE = 0500 };
@@ -39,12 +41,12 @@ static struct name name_in_folder(uint64_t id, const char *file)
 }
 
 /* A socket's address is short, and the spool's path need not be. */
-static struct name socket_address(const struct spool *spool, uint64_t id)
+static struct name socket_address(const struct spool *spool, uint64_t id, const char *socket)
 {
 	struct name name;
 
-	snprintf(name.text, sizeof(name.text),
-		 "/proc/self/fd/%d/" SUPERVISOR_FOLDER "/" SOCKET_NAME, spool->folder, id);
+	snprintf(name.text, sizeof(name.text), "/proc/self/fd/%d/" SUPERVISOR_FOLDER "/%s",
+		 spool->folder, id, socket);
 	return name;
 }
 
@@ -72,6 +74,20 @@ int spool_write(const struct spool *spool, uint32_t slot, const struct spool_ent
 {
 	return check_whole(pwrite(spool->runs, entry, sizeof(*entry), slot_offset(slot)),
 			   sizeof(*entry));
+}
+
+struct run_end spool_entry_end(struct spool_entry *entry)
+{
+	return (struct run_end){
+		.run = entry->run,
+		.step_id = entry->step_id,
+		.status = entry->status,
+		.cause = entry->cause,
+		.fault = entry->fault,
+		.detail = *entry->detail ? entry->detail : NULL,
+		.usage = entry->usage.tasks ? &entry->usage : NULL,
+		.epilog_failed = entry->epilog_failed,
+	};
 }
 
 static int claim_folder(struct spool *spool, struct error *err)
@@ -163,11 +179,31 @@ int spool_add_supervisor(const struct spool *spool, uint64_t id, struct error *e
 {
 	if (mkdirat(spool->folder, name_in_folder(id, "").text, 0711) < 0)
 		return error_errno(err, "cannot make a folder in the spool %s", spool->path);
-	return socket_listen(socket_address(spool, id).text, err);
+	return socket_listen(socket_address(spool, id, SOCKET_NAME).text, err);
+}
+
+/* The agent's umask closes it to other users. */
+int spool_add_hatch(const struct spool *spool, uint64_t id, struct error *err)
+{
+	int fd = hatch_open(socket_address(spool, id, HATCH_NAME).text);
+
+	return fd < 0 ? error_errno(err, "cannot make a socket in the spool %s", spool->path) : fd;
+}
+
+int spool_hand_over(const struct spool *spool, uint64_t id, int fd, struct handover note,
+		    struct error *err)
+{
+	AUTO_CLOSE int sender = hatch_open(NULL);
+
+	if (sender < 0 || hatch_pass(sender, socket_address(spool, id, HATCH_NAME).text, fd,
+				     (struct span){ (char *)&note, sizeof(note) }) < 0)
+		return error_errno(err, "cannot hand a connection to a supervisor");
+	return 0;
 }
 
 void spool_remove_supervisor(const struct spool *spool, uint64_t id)
 {
+	unlinkat(spool->folder, name_in_folder(id, HATCH_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SOCKET_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SCRIPT_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, "").text, AT_REMOVEDIR);
@@ -175,7 +211,7 @@ void spool_remove_supervisor(const struct spool *spool, uint64_t id)
 
 int spool_call_supervisor(const struct spool *spool, uint64_t id, struct error *err)
 {
-	int fd = socket_connect(socket_address(spool, id).text, geteuid(), err);
+	int fd = socket_connect(socket_address(spool, id, SOCKET_NAME).text, geteuid(), err);
 
 	if (fd < 0 && (err->code == ENOENT || err->code == ECONNREFUSED))
 		return error_recode(err, ESRCH);

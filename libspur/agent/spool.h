@@ -3,7 +3,7 @@
  *
  *	lock			held by the agent
  *	runs			a header, then one entry of fixed size in each slot
- *	supervisor.ID/		a supervisor's socket, and the script that it runs
+ *	supervisor.ID/		a supervisor's two sockets, and the script that it runs
  *
  * Nothing is synced. A killed process loses no write, and a reboot begins a new epoch.
  */
@@ -20,6 +20,13 @@ enum stage {
 	STAGE_ENDED,
 };
 
+/* How far a run has come on a node, as its steps need to know. Stored. */
+enum progress {
+	PROGRESS_PROLOG,
+	PROGRESS_READY,
+	PROGRESS_CLEARING, /* Epilog waits for ORDER_PROCEED, or has begun. */
+};
+
 enum { SPOOL_ENTRY_SIZE = 512 };
 
 /*
@@ -28,13 +35,26 @@ enum { SPOOL_ENTRY_SIZE = 512 };
  */
 struct spool_entry {
 	struct run_id run;
+	struct usage usage;
 	uint64_t supervisor_id;
 	uint64_t leader_birth_ticks; /* since boot; no earlier than /proc has it */
 	int32_t leader;		     /* the first process, whose id is also its session's */
 	uint32_t user_id;
-	uint32_t status;
-	uint8_t stage, fault;
-	char detail[474];
+	uint32_t step_id; /* SLURM_BATCH_SCRIPT in the run's own entry */
+	uint32_t status, cause;
+	uint8_t stage, progress, fault;
+	bool epilog_failed;
+	bool has_script; /* on this node or another */
+	char detail[399];
+};
+
+/* The result borrows from the entry. */
+struct run_end spool_entry_end(struct spool_entry *entry);
+
+/* What a supervisor is told of a client's connection that it is handed. */
+struct handover {
+	struct run_id run;
+	uint32_t step_id, purpose;
 };
 
 struct spool {
@@ -55,6 +75,10 @@ int spool_write(const struct spool *spool, uint32_t slot, const struct spool_ent
 
 /* Makes a supervisor's folder, and returns the socket on which it is to listen. */
 int spool_add_supervisor(const struct spool *spool, uint64_t id, struct error *err);
+/* Then opens the hatch through which it is handed connections. */
+int spool_add_hatch(const struct spool *spool, uint64_t id, struct error *err);
+int spool_hand_over(const struct spool *spool, uint64_t id, int fd, struct handover note,
+		    struct error *err);
 void spool_remove_supervisor(const struct spool *spool, uint64_t id);
 
 /* Fails with ESRCH if that supervisor has gone. */

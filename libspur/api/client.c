@@ -277,6 +277,11 @@ int client_open(struct client *client, struct error *err)
 	return 0;
 }
 
+int client_open_config(struct client *client, struct error *err)
+{
+	return borrow(client, false, err);
+}
+
 void client_clear(struct client *client)
 {
 	int saved = errno;

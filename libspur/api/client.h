@@ -32,6 +32,9 @@ struct client {
 /* Gives a closed client the configuration, and the idle connection if it is fit to be used. */
 int client_open(struct client *client, struct error *err);
 
+/* The same without the connection, for a client that only goes to nodes. */
+int client_open_config(struct client *client, struct error *err);
+
 /*
  * Makes one attempt. SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR means that a later one may
  * succeed. With may_start, a personal cluster is started if need be.

@@ -205,7 +205,9 @@ void config_free(struct config *config)
 		config->priority_type,	     config->mail_program,
 		config->mail_domain,	     config->gres_types,
 		config->propagate_limits,    config->propagate_limits_except,
-		config->accounting.tres,
+		config->accounting.tres,     config->hooks.task_prolog,
+		config->hooks.task_epilog,   config->hooks.health_check,
+		config->srun_prolog,	     config->srun_epilog,
 	};
 
 	ARRAY_FOREACH (text, texts)
@@ -223,6 +225,10 @@ void config_free(struct config *config)
 	strings_clear(&config->controller_hosts);
 	strings_clear(&config->controller_addresses);
 	strings_clear(&config->notes);
+	strings_clear(&config->hooks.prolog);
+	strings_clear(&config->hooks.epilog);
+	strings_clear(&config->hooks.controller_prolog);
+	strings_clear(&config->hooks.controller_epilog);
 	tres_list_clear(&config->licenses);
 	network_settings_clear(&config->network);
 	if (config->document)

@@ -77,6 +77,16 @@ struct network_settings {
 	bool controller_on_own_address, agent_on_own_address; /* and not on every one */
 };
 
+/* What runs around jobs and tasks, and to check nodes. */
+struct hook_settings {
+	struct strings prolog, epilog, controller_prolog, controller_epilog; /* patterns of paths */
+	char *task_prolog, *task_epilog, *health_check;
+	uint32_t timeout_s, prolog_timeout_s, epilog_timeout_s; /* 0 is none, or else the first */
+	uint32_t health_interval_s;
+	uint16_t health_states; /* HEALTH_CHECK_* */
+	bool no_hold_on_failure;
+};
+
 struct config {
 	struct config_source source;
 	char *cluster_name;
@@ -90,6 +100,10 @@ struct config {
 	struct network_settings network;
 	char *plugin_dir; /* folders joined by colons */
 	char *state_folder;
+	/* The defaults of srun. */
+	uint32_t wait_time_s;
+	bool kill_on_bad_exit, pmi_by_default;
+	char *srun_prolog, *srun_epilog;
 
 	/* The rest is read only for CONFIG_DAEMON. */
 	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
@@ -114,6 +128,9 @@ struct config {
 	bool config_overrides; /* believe the node lines, whatever the hardware says */
 	char *mail_program, *mail_domain;
 	char *propagate_limits, *propagate_limits_except;
+	struct hook_settings hooks;
+	uint32_t max_step_count, max_tasks_per_node;
+	uint32_t sample_interval_s; /* at which the memory of tasks is measured; 0 for never */
 	char *gres_types;
 	struct tres_list licenses;
 

@@ -288,3 +288,52 @@ static int read_tres_names(const struct assignment *assignment, struct error *er
 }
 
 const struct value_type tres_names_value = { read_tres_names, NULL };
+
+static int read_mpi(const struct assignment *assignment, struct error *err)
+{
+	const char *type = text_after(assignment->value, "mpi/") ?: assignment->value;
+
+	if (!text_is_empty(type) && !text_equal(type, "none") && !text_equal(type, "pmi2"))
+		place_note(&assignment->loader->config->notes, assignment->place,
+			   "MpiDefault=%.40s is not used: steps get PMI-1 and PMI-2 in its place",
+			   type);
+	key_set_number(assignment->key, assignment->target,
+		       !text_is_empty(type) && !text_equal(type, "none"));
+	return 0;
+}
+
+const struct value_type mpi_value = { read_mpi, NULL };
+
+/* "30", or a list such as "task=30,energy=0". */
+static int read_sample_interval(const struct assignment *assignment, struct error *err)
+{
+	const char *task = strcasestr(assignment->value, "task=");
+	const char *cursor = task ? task + strlen("task=") : assignment->value;
+	uint64_t interval_s = 30;
+
+	if ((task || !strchr(cursor, '=')) &&
+	    (!text_scan_number(&cursor, NO_VAL16, &interval_s) || (*cursor && *cursor != ',')))
+		return error_set(err, EINVAL, "expected seconds, such as 30 or task=30");
+	key_set_number(assignment->key, assignment->target, interval_s);
+	return 0;
+}
+
+const struct value_type sample_interval_value = { read_sample_interval, NULL };
+
+static int read_programs(const struct assignment *assignment, struct error *err)
+{
+	if (assignment->value[0] != '/')
+		return error_set(err, EINVAL, "write the path in full, from the root");
+	if (strings_add(key_member(assignment->key, assignment->target), assignment->value) < 0)
+		return error_code(err, ENOMEM);
+	return 0;
+}
+
+static void show_programs(struct buffer *out, const struct key *key, const void *target)
+{
+	AUTO_FREE char *paths = strings_join(key_member(key, target), ",");
+
+	buffer_puts(out, text_or(paths, "(null)"));
+}
+
+const struct value_type programs_value = { read_programs, show_programs };

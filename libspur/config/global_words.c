@@ -35,6 +35,18 @@ const struct key job_gather_words[] = {
 	END_OF_KEYS,
 };
 
+const struct key health_check_words[] = {
+	USED("ANY", flag, hooks.health_states, .bits = HEALTH_CHECK_NODE_ANY),
+	USED("ALLOC", flag, hooks.health_states, .bits = HEALTH_CHECK_NODE_ALLOC),
+	USED("CYCLE", flag, hooks.health_states, .bits = HEALTH_CHECK_CYCLE),
+	USED("IDLE", flag, hooks.health_states, .bits = HEALTH_CHECK_NODE_IDLE),
+	USED("MIXED", flag, hooks.health_states, .bits = HEALTH_CHECK_NODE_MIXED),
+	USED("NONDRAINED_IDLE", flag, hooks.health_states,
+	     .bits = HEALTH_CHECK_NODE_NONDRAINED_IDLE),
+	USED("START_ONLY", flag, hooks.health_states, .bits = HEALTH_CHECK_START_ONLY),
+	END_OF_KEYS,
+};
+
 const struct key launch_words[] = {
 	REFUSED("batch_step_set_cpu_freq", LACK_FREQUENCIES),
 	OBSOLETE("cray_net_exclusive"),
@@ -42,13 +54,13 @@ const struct key launch_words[] = {
 	REFUSED("enable_nss_slurm", "nss_slurm"),
 	OBSOLETE("lustre_no_flush"),
 	OBSOLETE("mem_sort"),
-	UNUSED("mpir_use_nodeaddr", WHY_NO_STEPS),
+	UNUSED("mpir_use_nodeaddr", "srun has no interface for debuggers"),
 	OBSOLETE("send_gids"),
 	TUNING("slurmstepd_memlock"),
 	TUNING("slurmstepd_memlock_all"),
-	UNUSED("test_exec", WHY_NO_STEPS),
+	UNUSED("test_exec", "a command is looked for on the nodes alone"),
 	REFUSED("ulimit_pam_adopt", "pam_slurm_adopt"),
-	UNUSED("use_interactive_step", WHY_NO_STEPS),
+	UNUSED("use_interactive_step", "the shell of salloc runs where salloc does"),
 	END_OF_KEYS,
 };
 
@@ -104,13 +116,14 @@ const struct key private_data_words[] = {
 };
 
 const struct key prolog_words[] = {
-	UNUSED("Alloc", WHY_NO_HOOKS),
+	UNUSED("Alloc", "Prolog always runs when the job is given its nodes"),
 	UNUSED("Contain", "there is no extern step"),
-	UNUSED("DeferBatch", WHY_NO_HOOKS),
-	UNUSED("ForceRequeueOnFail", WHY_NO_HOOKS),
-	UNUSED("NoHold", WHY_NO_HOOKS),
-	UNUSED("RunInJob", WHY_NO_HOOKS),
-	UNUSED("Serial", WHY_NO_HOOKS),
+	UNUSED("DeferBatch",
+	       "a script waits for its own node's Prolog, and each step for those of its nodes"),
+	UNUSED("ForceRequeueOnFail", "a job that may not be requeued fails"),
+	UNUSED("NoHold", "salloc never waits for Prolog"),
+	UNUSED("RunInJob", "there is no extern step"),
+	REFUSED("Serial", "running one Prolog or Epilog at a time"),
 	REFUSED("X11", "X11 forwarding"),
 	END_OF_KEYS,
 };
@@ -156,10 +169,10 @@ const struct key scheduler_words[] = {
 	TUNING("defer"),
 	TUNING("defer_batch"),
 	UNUSED("delay_boot", "Spur does not reboot nodes"),
-	UNUSED("disable_hetjob_steps", WHY_NO_STEPS),
+	UNUSED("disable_hetjob_steps", "there are no heterogeneous jobs"),
 	UNUSED("disable_job_shrink", "running jobs never shrink"),
 	OBSOLETE("disable_user_top"),
-	UNUSED("enable_hetjob_steps", WHY_NO_STEPS),
+	UNUSED("enable_hetjob_steps", "there are no heterogeneous jobs"),
 	TUNING("enable_job_state_cache"),
 	USED("enable_user_top", flag, scheduler.user_top),
 	REFUSED("extra_constraints", "constraints on a node's Extra field"),
@@ -176,7 +189,7 @@ const struct key scheduler_words[] = {
 	UNUSED("max_switch_wait", "it is for TopologyPlugin"),
 	UNUSED("no_backup_scheduling", "there is no failover"),
 	OBSOLETE("no_env_cache"),
-	UNUSED("nohold_on_prolog_fail", WHY_NO_HOOKS),
+	USED("nohold_on_prolog_fail", flag, hooks.no_hold_on_failure),
 	REFUSED("pack_serial_at_end", "packing serial jobs onto the last nodes"),
 	TUNING("partition_job_depth"),
 	UNUSED("preempt_reorder_count", WHY_NO_PREEMPTION),
@@ -192,8 +205,8 @@ const struct key scheduler_words[] = {
 	TUNING("sched_max_job_start"),
 	TUNING("sched_min_interval"),
 	UNUSED("spec_cores_first", WHY_UNBOUND),
-	UNUSED("step_retry_count", WHY_NO_STEPS),
-	UNUSED("step_retry_time", WHY_NO_STEPS),
+	UNUSED("step_retry_count", "a step waits for room without retrying"),
+	UNUSED("step_retry_time", "a step waits for room without retrying"),
 	REFUSED("time_min_as_soft_limit", "soft time limits"),
 	UNUSED("whole_hetjob", "there are no heterogeneous jobs"),
 	END_OF_KEYS,
@@ -241,7 +254,7 @@ const struct key slurmctld_words[] = {
 	REFUSED("enable_expedited_requeue", "expedited requeueing"),
 	TUNING("enable_job_state_cache"),
 	TUNING("enable_rpc_queue"),
-	UNUSED("enable_stepmgr", WHY_NO_STEPS),
+	UNUSED("enable_stepmgr", "the controller manages every step"),
 	UNUSED("idle_on_node_suspend", WHY_NO_POWER_SAVING),
 	UNUSED("max_dbd_msg_action", WHY_ACCOUNTING),
 	UNUSED("max_powered_nodes", WHY_NO_POWER_SAVING),

@@ -10,6 +10,8 @@ extern const struct value_type plugin_dir_value, scheduler_type_value, mail_prog
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
 extern const struct value_type job_comment_value, tres_names_value;
 extern const struct value_type auth_type_value, tls_type_value;
+extern const struct value_type mpi_value, sample_interval_value;
+extern const struct value_type programs_value; /* adds a path to a struct strings */
 
 /* The words of the keys that take a list. */
 extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
@@ -17,9 +19,10 @@ extern const struct key launch_words[], preempt_words[], private_data_words[], p
 extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
 extern const struct key priority_flag_words[], task_plugin_words[];
 extern const struct key auth_alt_words[], auth_info_words[], communication_words[], tls_words[];
+extern const struct key health_check_words[];
 
 /* What Spur lacks, as the refusals of several keys name it. */
-#define LACK_HOOKS "prologs and epilogs"
+#define LACK_RESERVATION_HOOKS "prologs and epilogs of reservations"
 #define LACK_PREEMPTION "preemption"
 #define LACK_POWER_SAVING "power saving"
 #define LACK_TOPOLOGY "placement by network topology"
@@ -29,11 +32,9 @@ extern const struct key auth_alt_words[], auth_info_words[], communication_words
 
 /* Why several keys are accepted and not used. */
 #define WHY_ACCOUNTING "Spur keeps no accounts or job history"
-#define WHY_GATHERING "Spur does not measure what jobs use"
 #define WHY_OWN_CERTIFICATES "each daemon makes its own certificate, or reads TLSParameters' files"
+#define WHY_GATHERING "Spur measures only the CPU time, resident memory and I/O of steps"
 #define WHY_MULTIFACTOR "it is for priority/multifactor"
-#define WHY_NO_HOOKS "there are no prologs or epilogs"
 #define WHY_NO_PREEMPTION "there is no preemption"
 #define WHY_NO_POWER_SAVING "there is no power saving"
-#define WHY_NO_STEPS "it is for job steps, which Spur does not run"
 #define WHY_UNBOUND "tasks are not bound to CPUs"

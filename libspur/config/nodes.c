@@ -75,7 +75,7 @@ static const struct choice states[] = {
 
 #define TARGET struct node_line
 const struct key node_keys[] = {
-	UNUSED("BcastAddr", "there is no sbcast"),
+	UNUSED("BcastAddr", "sbcast reaches a node as srun does"),
 	USED("Boards", number, node.boards, .least = 1),
 	USED("Comment", text, node.comment),
 	USED("CoreSpecCount", number, node.core_spec_cnt),

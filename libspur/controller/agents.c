@@ -4,8 +4,10 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "controller/hooks.h"
 #include "controller/life.h"
 #include "controller/runs.h"
+#include "controller/steps.h"
 
 static bool is_going(const struct job *job)
 {
@@ -45,7 +47,8 @@ static void fail_by_node(struct cluster *cluster, struct job *job, const char *d
 
 static bool needs_share(const struct job *job, uint32_t share)
 {
-	return is_going(job) && (share == 0 || job->details->kill_on_node_fail);
+	return is_going(job) &&
+	       (share == 0 || job->details->kill_on_node_fail || job->run->lacks_purpose);
 }
 
 void job_lose_share(struct cluster *cluster, struct job *job, uint32_t share, const char *detail)
@@ -89,6 +92,14 @@ static struct ending ending_of(const struct run_end *end)
 				NO_VAL, end->detail };
 }
 
+static void drain_if_at_fault(struct cluster *cluster, struct host *host, const struct run_end *end)
+{
+	if (end->fault == FAULT_OF_NODE || end->fault == FAULT_OF_PROLOG)
+		host_drain(cluster, host, text_or(end->detail, "A job could not start"), NO_VAL);
+	else if (end->epilog_failed)
+		host_drain(cluster, host, "Epilog error", NO_VAL);
+}
+
 static void hear_end(struct cluster *cluster, struct host *host, const void *body)
 {
 	const struct run_end *end = body;
@@ -102,10 +113,13 @@ static void hear_end(struct cluster *cluster, struct host *host, const void *bod
 	bool has_script = share == 0 && job_details_are_batch(job->details);
 	struct ending ending = ending_of(end);
 
-	if (end->fault == FAULT_OF_NODE)
-		host_drain(cluster, host, text_or(end->detail, "A job could not start"), NO_VAL);
+	drain_if_at_fault(cluster, host, end);
+	usage_gather(&job->run->usage, end->usage);
 	if (has_script)
 		job->run->status = end->status;
+	if (end->fault == FAULT_OF_PROLOG && is_going(job))
+		job_fail_prolog(cluster, job, !cluster->config->hooks.no_hold_on_failure,
+				end->detail);
 	if (end->fault == FAULT_OF_NODE || !is_going(job) ||
 	    (!has_script && end->fault != FAULT_OF_JOB)) {
 		job_lose_share(cluster, job, share, end->detail);
@@ -113,6 +127,34 @@ static void hear_end(struct cluster *cluster, struct host *host, const void *bod
 	}
 	run_release_share(cluster, job, share);
 	job_end(cluster, job, &ending);
+}
+
+/* The job is over, and its other nodes can begin to clear it away, but this one keeps its share. */
+static void hear_script_end(struct cluster *cluster, struct host *host, const void *body)
+{
+	const struct run_end *end = body;
+	struct ending ending = ending_of(end);
+	uint32_t share;
+	struct job *job = find_run(cluster, host, end->run, &share);
+
+	if (!job || !is_going(job) || share != 0 || !job_details_are_batch(job->details) ||
+	    (end->fault != FAULT_NONE && end->fault != FAULT_OF_JOB))
+		return;
+	job->run->status = end->status;
+	job_end(cluster, job, &ending);
+}
+
+static void hear_step_end(struct cluster *cluster, struct host *host, const void *body)
+{
+	const struct run_end *end = body;
+	struct order forget = { end->run, ORDER_FORGET, .step_id = end->step_id };
+	uint32_t share;
+	struct job *job = find_run(cluster, host, end->run, &share);
+
+	effects_notify(&cluster->effects, host->session, &msg_step_order,
+		       MUST(record_copy(&order_record, &forget)));
+	if (job)
+		steps_hear_end(cluster, job, share, end);
 }
 
 static void hear_load(struct cluster *cluster, struct host *host, const void *body)
@@ -127,6 +169,8 @@ const struct report_route *report_route_find(uint16_t message_id)
 {
 	static const struct report_route routes[] = {
 		{ &msg_run_ended, hear_end },
+		{ &msg_script_ended, hear_script_end },
+		{ &msg_step_ended, hear_step_end },
 		{ &msg_node_load, hear_load },
 	};
 
@@ -140,6 +184,7 @@ const struct report_route *report_route_find(uint16_t message_id)
 
 static void repeat_orders(struct cluster *cluster, const struct host *host, const struct job *job)
 {
+	steps_repeat_orders(cluster, job, run_find_share(job->run, host->node.name));
 	if (!is_going(job))
 		send_order(cluster, host, run_stop_order(job));
 	else if (job->run->suspend_time)
@@ -152,9 +197,13 @@ static void repeat_orders(struct cluster *cluster, const struct host *host, cons
 static void make_up_for_missing(struct cluster *cluster, struct host *host, struct job *job)
 {
 	uint32_t share = run_find_share(job->run, host->node.name);
+	uint64_t sent_epoch = job->run->shares.items[share].epoch;
 
-	if (is_going(job) && job->run->shares.items[share].epoch == host->epoch) {
+	if (is_going(job) && job->run->awaits_prolog)
+		return;
+	if (is_going(job) && (sent_epoch == host->epoch || sent_epoch == 0)) {
 		run_launch(cluster, job, share);
+		job_changed(cluster, job);
 		repeat_orders(cluster, host, job);
 		return;
 	}
@@ -220,6 +269,7 @@ void agent_arrive(struct cluster *cluster, struct host *host, uint64_t session,
 	log_verbose("node %s has connected", host->node.name);
 	host->session = session;
 	host->epoch = hello->epoch;
+	host->key = hello->key;
 	take_description(host, hello->node);
 	hear_load(cluster, host, hello->node);
 	if (!EXCHANGE(host->state.seen, true))

@@ -3,6 +3,7 @@
 #include "controller/backfill.h"
 #include "controller/bookings.h"
 #include "controller/dependencies.h"
+#include "controller/hooks.h"
 #include "controller/hosts.h"
 #include "controller/job_timers.h"
 #include "controller/jobs.h"
@@ -10,6 +11,7 @@
 #include "controller/parts.h"
 #include "controller/queue.h"
 #include "controller/scheduler.h"
+#include "controller/steps.h"
 #include "controller/view.h"
 
 #define RECORD struct counters
@@ -34,6 +36,7 @@ struct cluster *cluster_new(const struct config *config, struct plugins plugins,
 	scheduler_init(cluster);
 	backfill_init(cluster);
 	jobs_init(cluster);
+	steps_init(cluster);
 	hosts_init(cluster);
 	parts_init(cluster);
 	accounts_init(cluster);
@@ -46,6 +49,7 @@ void cluster_free(struct cluster *cluster)
 		return;
 	view_release(cluster->view);
 	backfill_destroy(cluster);
+	steps_destroy(cluster);
 	jobs_destroy(cluster);
 	accounts_destroy(cluster);
 	scheduler_destroy(cluster);
@@ -65,6 +69,8 @@ void cluster_advance(struct cluster *cluster)
 	ledgers_run_timers(cluster);
 	dependencies_spread_news(cluster);
 	job_timers_run(cluster);
+	steps_run_timers(cluster);
+	hooks_run_timers(cluster);
 	dependencies_spread_news(cluster);
 	scheduler_run(cluster);
 	/* Jobs may wait for those that have just started. */
@@ -75,8 +81,12 @@ time_t cluster_next_time(const struct cluster *cluster)
 {
 	if (cluster->news.count || scheduler_is_due(cluster))
 		return cluster->now;
-	return MIN(MIN(job_timers_next(cluster), cluster->ledgers->reset_time),
-		   MIN(hosts_next_time(cluster), bookings_next_time(cluster)));
+
+	time_t of_work = MIN(job_timers_next(cluster), steps_next_time(cluster));
+	time_t of_nodes = MIN(hosts_next_time(cluster), hooks_next_time(cluster));
+
+	return MIN(MIN(of_work, of_nodes),
+		   MIN(bookings_next_time(cluster), cluster->ledgers->reset_time));
 }
 
 struct effects cluster_take_effects(struct cluster *cluster)
@@ -86,6 +96,7 @@ struct effects cluster_take_effects(struct cluster *cluster)
 	/* A job's end and what it means for those that wait for it are one commit. */
 	dependencies_spread_news(cluster);
 	jobs_save(cluster);
+	steps_save(cluster);
 	ledgers_save(cluster);
 	if (!batch_is_empty(batch)) {
 		batch->sequence = ++cluster->counters.sequence;

@@ -60,6 +60,12 @@ struct cluster {
 	struct accounts *accounts;
 	struct ledgers *ledgers;
 
+	/* steps.h, step_waits.h, hooks.h */
+	struct map troupes, step_waits;
+	struct heap step_timers, unsaved_steps;
+	struct numbers step_news; /* jobs whose waiters may have an answer */
+	uint64_t health_rounds;
+
 	/* queue.h, scheduler.h, backfill.h, view.h */
 	struct spur_node *offered_nodes; /* scratch space for one offer at a time */
 	struct queue *queue;

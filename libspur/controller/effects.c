@@ -37,6 +37,9 @@ void effects_clear(struct effects *effects)
 		mail_clear(mail);
 	vec_release(&effects->answers);
 	vec_release(&effects->notices);
+	VEC_FOREACH (call, &effects->hook_calls)
+		launch_free(call->launch);
 	vec_release(&effects->mails);
+	vec_release(&effects->hook_calls);
 	batch_clear(&effects->batch);
 }

@@ -23,11 +23,18 @@ struct mail {
 	struct strings environment;
 };
 
+/* PrologSlurmctld or EpilogSlurmctld, for the run that the launch describes. */
+struct hook_call {
+	struct launch *launch;
+	bool before;
+};
+
 struct effects {
 	struct batch batch;
 	VEC(struct answer) answers; /* they go out before the notices */
 	VEC(struct notice) notices;
 	VEC(struct mail) mails;
+	VEC(struct hook_call) hook_calls;
 };
 
 /* Adds an answer with no frames yet. It is borrowed until the next is added. */

@@ -1,8 +1,11 @@
 #include "controller/life.h"
 
+#include <sys/wait.h>
+
 #include "base/log.h"
 #include "base/names.h"
 #include "controller/arrays.h"
+#include "controller/hooks.h"
 #include "controller/mailing.h"
 #include "controller/queue.h"
 #include "controller/runs.h"
@@ -22,8 +25,9 @@ bool job_start(struct cluster *cluster, struct job *job, struct placement *place
 	run_begin(cluster, job, placement,
 		  job_priority(cluster->plugins.priority, job, cluster->now));
 	move(job, EVENT_START);
+	job->run->awaits_prolog = hooks_call_prolog(cluster, job);
 	job_changed(cluster, job);
-	for (uint32_t i = 0; i < job->run->shares.count; i++)
+	for (uint32_t i = 0; i < job->run->shares.count && !job->run->awaits_prolog; i++)
 		run_launch(cluster, job, i);
 	cluster->statistics.jobs_started++;
 	log_verbose("job %u starts on %s", job->id, job->run->nodes);
@@ -104,6 +108,18 @@ void job_end(struct cluster *cluster, struct job *job, const struct ending *endi
 	finish(cluster, job);
 }
 
+void job_end_with_status(struct cluster *cluster, struct job *job, uint32_t status)
+{
+	struct ending ending = { JOB_COMPLETE, .by = NO_VAL };
+
+	if (status)
+		ending = (struct ending){ JOB_FAILED,
+					  WIFSIGNALED(status) ? FAIL_SIGNAL : FAIL_EXIT_CODE,
+					  .by = NO_VAL };
+	job->run->status = status;
+	job_end(cluster, job, &ending);
+}
+
 bool job_is_requeueable(const struct job *job)
 {
 	return job_details_are_batch(job->details) && job->details->requeue;
@@ -149,6 +165,7 @@ void job_settle(struct cluster *cluster, struct job *job)
 		return;
 	}
 	run_drop_holds(cluster, job);
+	hooks_call_epilog(cluster, job);
 	move(job, EVENT_CLEARED);
 	if (job->phase == PHASE_ENDED)
 		finish(cluster, job);

@@ -24,6 +24,8 @@ void job_suspend(struct cluster *cluster, struct job *job, uint32_t by);
 void job_resume(struct cluster *cluster, struct job *job);
 
 void job_end(struct cluster *cluster, struct job *job, const struct ending *ending);
+/* For an allocation whose command has exited. */
+void job_end_with_status(struct cluster *cluster, struct job *job, uint32_t status);
 
 /* Whether it is a batch job that may run again. */
 bool job_is_requeueable(const struct job *job);

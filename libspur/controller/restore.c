@@ -4,9 +4,11 @@
 #include "controller/agents.h"
 #include "controller/bookings.h"
 #include "controller/dependencies.h"
+#include "controller/hooks.h"
 #include "controller/ledgers.h"
 #include "controller/parts.h"
 #include "controller/runs.h"
+#include "controller/steps.h"
 
 struct restoring {
 	struct cluster *cluster;
@@ -156,9 +158,17 @@ static int restore_job(struct restoring *restoring, struct span name, void *reco
 		run_renew_holds(cluster, job);
 	if (find_stranded_share(job) >= 0)
 		VEC_MUST_ADD(&restoring->stranded, job->id);
+	if (job->run && job->run->awaits_prolog && job->phase <= PHASE_SUSPENDED)
+		job->run->awaits_prolog = hooks_call_prolog(cluster, job);
 	dependencies_watch(cluster, job);
 	job_refile(cluster, job);
 	return 0;
+}
+
+static int restore_step(struct restoring *restoring, struct span name, void *record,
+			struct error *err)
+{
+	return step_restore(restoring->cluster, record, err);
 }
 
 /* Each needs those before it. */
@@ -178,6 +188,7 @@ static const struct table tables[] = {
 	{ TABLE_NEEDS, &job_needs_record, restore_needs },
 	{ TABLE_DETAILS, &job_details_record, restore_details },
 	{ TABLE_JOBS, &job_record, restore_job },
+	{ TABLE_STEPS, &step_record, restore_step },
 };
 
 static int restore_row(void *context, struct span name, struct span value, struct error *err)

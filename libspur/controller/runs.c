@@ -4,6 +4,7 @@
 #include "controller/accounts.h"
 #include "controller/parts.h"
 #include "controller/scheduler.h"
+#include "controller/steps.h"
 #include "controller/venue.h"
 
 /* From holds to a run */
@@ -178,6 +179,8 @@ ssize_t run_find_share(const struct run *run, const char *node)
 
 void run_release_share(struct cluster *cluster, struct job *job, uint32_t share)
 {
+	steps_lose_share(cluster, job, share);
+
 	struct hold *hold = TAKE(entry_of(job)->holds->items[share]);
 
 	if (hold)
@@ -201,7 +204,7 @@ bool run_is_released(const struct run *run)
 static void add_devices(struct launch *launch, const struct host *host, const struct share *share)
 {
 	VEC_FOREACH (grant, &share->grants) {
-		ssize_t slot = find_slot(host, grant->name, grant->type, grant->index);
+		ssize_t slot = host ? find_slot(host, grant->name, grant->type, grant->index) : -1;
 		struct device device = device_unset();
 
 		if (slot >= 0)
@@ -211,18 +214,33 @@ static void add_devices(struct launch *launch, const struct host *host, const st
 	}
 }
 
-void run_launch(struct cluster *cluster, struct job *job, uint32_t share)
+struct host *run_host(const struct job *job, uint32_t share)
 {
-	const struct host *host = entry_of(job)->holds->items[share]->host;
+	const struct hold *hold = entry_of(job)->holds->items[share];
+
+	return hold ? hold->host : NULL;
+}
+
+struct launch *run_describe(const struct cluster *cluster, const struct job *job, uint32_t share)
+{
+	const struct share *own = &job->run->shares.items[share];
 	struct launch *launch = MUST(record_new(&launch_record));
 
-	job->run->shares.items[share].epoch = host->epoch;
 	launch->job = MUST(record_copy(&job_record, job));
 	launch->needs = MUST(record_copy(&job_needs_record, job->needs));
 	launch->details = MUST(record_copy(&job_details_record, job->details));
 	launch->share = share;
-	add_devices(launch, host, &job->run->shares.items[share]);
-	effects_notify(&cluster->effects, host->session, &msg_launch, launch);
+	add_devices(launch, host_find(cluster, own->node), own);
+	return launch;
+}
+
+void run_launch(struct cluster *cluster, struct job *job, uint32_t share)
+{
+	const struct host *host = run_host(job, share);
+
+	job->run->shares.items[share].epoch = host->epoch;
+	effects_notify(&cluster->effects, host->session, &msg_launch,
+		       run_describe(cluster, job, share));
 }
 
 void run_order(struct cluster *cluster, const struct job *job, struct order order)

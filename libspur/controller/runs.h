@@ -23,6 +23,12 @@ static inline struct run_id run_id_of(const struct job *job)
 	return (struct run_id){ job->id, job->restart_count };
 }
 
+/* NULL if that share has been released. */
+struct host *run_host(const struct job *job, uint32_t share);
+
+/* A launch for one share, without its script. The caller owns the result. */
+struct launch *run_describe(const struct cluster *cluster, const struct job *job, uint32_t share);
+
 /* The node's agent must be connected. */
 void run_launch(struct cluster *cluster, struct job *job, uint32_t share);
 

@@ -1,6 +1,7 @@
 #include "controller/waits.h"
 
 #include "controller/arrays.h"
+#include "controller/step_waits.h"
 
 struct waiter {
 	uint64_t session;
@@ -91,6 +92,7 @@ void waits_cancel(struct cluster *cluster, uint32_t job_id, uint64_t session)
 
 void waits_tell(struct cluster *cluster, const struct job *job)
 {
+	step_waits_stir(cluster, job->id);
 	review(cluster, job->id, 0);
 	if (job->task.array_id && job->task.array_id != job->id)
 		review(cluster, job->task.array_id, 0);

@@ -164,3 +164,15 @@ int job_selector_parse(struct job_selector *selector, const char *text, struct e
 	selector->id = id;
 	return 0;
 }
+
+struct pattern_values file_pattern_values_of(const struct job *job)
+{
+	return (struct pattern_values){
+		.job_id = job->id,
+		.array_id = job->task.array_id,
+		.array_index = job->task.index,
+		.step_id = SLURM_BATCH_SCRIPT,
+		.restart_count = job->restart_count,
+		.job_name = job->name,
+	};
+}

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/indexes.h"
 #include "model/dependency.h"
+#include "model/file_pattern.h"
 #include "model/job_spec.h"
 #include "model/lifecycle.h"
 #include "model/run.h"
@@ -90,3 +91,6 @@ DECLARE_RECORD(job_selector);
 
 /* Fills an unset record. Failure is ESLURM_INVALID_JOB_ID. */
 int job_selector_parse(struct job_selector *selector, const char *text, struct error *err);
+
+/* For the job's script, on a node and for a user that are not known yet. It borrows the name. */
+struct pattern_values file_pattern_values_of(const struct job *job);

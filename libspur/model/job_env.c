@@ -130,7 +130,7 @@ static bool is_stale(const char *variable, const struct job_env_source *source, 
 	       begins_with_any(variable, own_other_names, ARRAY_SIZE(own_other_names));
 }
 
-static void put_text(struct buffer *block, const char *name, const char *value)
+void job_env_put_text(struct buffer *block, const char *name, const char *value)
 {
 	if (text_is_empty(value))
 		return;
@@ -139,12 +139,13 @@ static void put_text(struct buffer *block, const char *name, const char *value)
 	buffer_append(block, value, strlen(value) + 1);
 }
 
-static void put_number(struct buffer *block, const char *name, uint64_t value)
+void job_env_put_number(struct buffer *block, const char *name, uint64_t value)
 {
 	buffer_printf(block, "%s=%" PRIu64 "%c", name, value, '\0');
 }
 
-#define PUT_IF_GIVEN(block, name, value) (GIVEN(value) ? put_number(block, name, value) : (void)0)
+#define PUT_IF_GIVEN(block, name, value)                                                           \
+	(GIVEN(value) ? job_env_put_number(block, name, value) : (void)0)
 
 static void put_submitted(struct buffer *block, const struct job_env_source *source,
 			  struct span submitted)
@@ -159,15 +160,15 @@ static void put_submitted(struct buffer *block, const struct job_env_source *sou
 			buffer_append(block, variable, strlen(variable) + 1);
 	ARRAY_FOREACH (variable, default_variables)
 		if (!job_env_get(submitted, (*variable)[0]))
-			put_text(block, (*variable)[0], (*variable)[1]);
+			job_env_put_text(block, (*variable)[0], (*variable)[1]);
 }
 
 static void put_cluster(struct buffer *block, const struct job_env_source *source)
 {
-	put_text(block, "SLURM_CLUSTER_NAME", source->cluster_name);
-	put_text(block, "SLURM_CONF", source->config_file);
-	put_text(block, "SPUR_CONF", source->config_file);
-	put_text(block, "SPUR_HOME", source->personal_home);
+	job_env_put_text(block, "SLURM_CLUSTER_NAME", source->cluster_name);
+	job_env_put_text(block, "SLURM_CONF", source->config_file);
+	job_env_put_text(block, "SPUR_CONF", source->config_file);
+	job_env_put_text(block, "SPUR_HOME", source->personal_home);
 }
 
 static void put_identity(struct buffer *block, const struct job_env_source *source)
@@ -175,18 +176,18 @@ static void put_identity(struct buffer *block, const struct job_env_source *sour
 	const struct job *job = source->job;
 	const struct job_needs *needs = source->needs;
 
-	put_number(block, "SLURM_JOB_ID", job->id);
-	put_number(block, "SLURM_JOBID", job->id);
-	put_text(block, "SLURM_JOB_NAME", job->name);
-	put_number(block, "SLURM_JOB_UID", needs->user_id);
-	put_number(block, "SLURM_JOB_GID", needs->group_id);
-	put_text(block, "SLURM_JOB_ACCOUNT", needs->account);
-	put_text(block, "SLURM_JOB_QOS", needs->qos);
-	put_text(block, "SLURM_JOB_LICENSES", needs->licenses);
-	put_text(block, "SLURM_JOB_PARTITION", job->run->partition);
-	put_text(block, "SLURM_JOB_RESERVATION", job->run->reservation);
+	job_env_put_number(block, "SLURM_JOB_ID", job->id);
+	job_env_put_number(block, "SLURM_JOBID", job->id);
+	job_env_put_text(block, "SLURM_JOB_NAME", job->name);
+	job_env_put_number(block, "SLURM_JOB_UID", needs->user_id);
+	job_env_put_number(block, "SLURM_JOB_GID", needs->group_id);
+	job_env_put_text(block, "SLURM_JOB_ACCOUNT", needs->account);
+	job_env_put_text(block, "SLURM_JOB_QOS", needs->qos);
+	job_env_put_text(block, "SLURM_JOB_LICENSES", needs->licenses);
+	job_env_put_text(block, "SLURM_JOB_PARTITION", job->run->partition);
+	job_env_put_text(block, "SLURM_JOB_RESERVATION", job->run->reservation);
 	if (job->restart_count)
-		put_number(block, "SLURM_RESTART_COUNT", job->restart_count);
+		job_env_put_number(block, "SLURM_RESTART_COUNT", job->restart_count);
 }
 
 static void put_times(struct buffer *block, const struct run *run)
@@ -195,20 +196,21 @@ static void put_times(struct buffer *block, const struct run *run)
 	time_t limit_time = run_limit_time(run);
 
 	/* Slurm gives a job with no limit a year. */
-	put_number(block, "SLURM_JOB_START_TIME", run->start_time);
-	put_number(block, "SLURM_JOB_END_TIME", limit_time ? limit_time : run->start_time + YEAR_S);
+	job_env_put_number(block, "SLURM_JOB_START_TIME", run->start_time);
+	job_env_put_number(block, "SLURM_JOB_END_TIME",
+			   limit_time ? limit_time : run->start_time + YEAR_S);
 }
 
 static void put_array(struct buffer *block, const struct job_env_source *source)
 {
 	if (!source->job->task.array_id)
 		return;
-	put_number(block, "SLURM_ARRAY_JOB_ID", source->job->task.array_id);
-	put_number(block, "SLURM_ARRAY_TASK_ID", source->job->task.index);
-	put_number(block, "SLURM_ARRAY_TASK_COUNT", source->details->array_count);
-	put_number(block, "SLURM_ARRAY_TASK_MIN", source->details->array_min);
-	put_number(block, "SLURM_ARRAY_TASK_MAX", source->details->array_max);
-	put_number(block, "SLURM_ARRAY_TASK_STEP", source->details->array_step);
+	job_env_put_number(block, "SLURM_ARRAY_JOB_ID", source->job->task.array_id);
+	job_env_put_number(block, "SLURM_ARRAY_TASK_ID", source->job->task.index);
+	job_env_put_number(block, "SLURM_ARRAY_TASK_COUNT", source->details->array_count);
+	job_env_put_number(block, "SLURM_ARRAY_TASK_MIN", source->details->array_min);
+	job_env_put_number(block, "SLURM_ARRAY_TASK_MAX", source->details->array_max);
+	job_env_put_number(block, "SLURM_ARRAY_TASK_STEP", source->details->array_step);
 }
 
 static bool asks_for_tasks(const struct job_needs *needs)
@@ -229,35 +231,38 @@ static uint32_t tasks_of(const struct share *share, const struct job_needs *need
 				       MAX(1, share->cpus / GIVEN_OR(needs->cpus_per_task, 1U));
 }
 
-/* "72(x2),36" */
+void job_env_put_counts(struct buffer *block, const char *name, const struct numbers *counts)
+{
+	buffer_puts(block, name);
+	for (uint32_t first = 0, next = 0; first < counts->count; first = next) {
+		while (next < counts->count && counts->items[next] == counts->items[first])
+			next++;
+		buffer_printf(block, "%c%u", first ? ',' : '=', counts->items[first]);
+		if (next - first > 1)
+			buffer_printf(block, "(x%u)", next - first);
+	}
+	buffer_putc(block, '\0');
+}
+
 static void put_for_each_node(struct buffer *block, const char *name,
 			      const struct job_env_source *source,
 			      uint32_t (*count_of)(const struct share *, const struct job_needs *))
 {
-	const struct share *first = source->job->run->shares.items;
-	const struct share *end = first + source->job->run->shares.count;
+	SCOPED(numbers) counts = { 0 };
 
-	buffer_puts(block, name);
-	for (const struct share *share = first, *next = first; share < end; share = next) {
-		uint32_t count = count_of(share, source->needs);
-
-		while (next < end && count_of(next, source->needs) == count)
-			next++;
-		buffer_printf(block, "%c%u", share == first ? '=' : ',', count);
-		if (next - share > 1)
-			buffer_printf(block, "(x%td)", next - share);
-	}
-	buffer_putc(block, '\0');
+	VEC_FOREACH (share, &source->job->run->shares)
+		block->failed |= numbers_add(&counts, count_of(share, source->needs)) < 0;
+	job_env_put_counts(block, name, &counts);
 }
 
 static void put_nodes(struct buffer *block, const struct job_env_source *source)
 {
 	const struct run *run = source->job->run;
 
-	put_text(block, "SLURM_JOB_NODELIST", run->nodes);
-	put_text(block, "SLURM_NODELIST", run->nodes);
-	put_number(block, "SLURM_JOB_NUM_NODES", run->shares.count);
-	put_number(block, "SLURM_NNODES", run->shares.count);
+	job_env_put_text(block, "SLURM_JOB_NODELIST", run->nodes);
+	job_env_put_text(block, "SLURM_NODELIST", run->nodes);
+	job_env_put_number(block, "SLURM_JOB_NUM_NODES", run->shares.count);
+	job_env_put_number(block, "SLURM_NNODES", run->shares.count);
 	put_for_each_node(block, "SLURM_JOB_CPUS_PER_NODE", source, cpus_of);
 	put_for_each_node(block, "SLURM_TASKS_PER_NODE", source, tasks_of);
 }
@@ -266,17 +271,17 @@ static void put_script(struct buffer *block, const struct job_env_source *source
 {
 	const struct share *share = &source->job->run->shares.items[source->share];
 
-	put_text(block, "ENVIRONMENT", "BATCH");
-	put_text(block, "SLURM_JOB_USER", source->user_name);
-	put_text(block, "HOSTNAME", share->node);
-	put_text(block, "SLURMD_NODENAME", share->node);
-	put_text(block, "SLURM_TOPOLOGY_ADDR", share->node);
-	put_text(block, "SLURM_TOPOLOGY_ADDR_PATTERN", "node");
-	put_number(block, "SLURM_CPUS_ON_NODE", share->cpus);
-	put_number(block, "SLURM_NODEID", source->share);
-	put_text(block, "SLURM_PROCID", "0");
-	put_text(block, "SLURM_LOCALID", "0");
-	put_text(block, "SLURM_GTIDS", "0");
+	job_env_put_text(block, "ENVIRONMENT", "BATCH");
+	job_env_put_text(block, "SLURM_JOB_USER", source->user_name);
+	job_env_put_text(block, "HOSTNAME", share->node);
+	job_env_put_text(block, "SLURMD_NODENAME", share->node);
+	job_env_put_text(block, "SLURM_TOPOLOGY_ADDR", share->node);
+	job_env_put_text(block, "SLURM_TOPOLOGY_ADDR_PATTERN", "node");
+	job_env_put_number(block, "SLURM_CPUS_ON_NODE", share->cpus);
+	job_env_put_number(block, "SLURM_NODEID", source->share);
+	job_env_put_text(block, "SLURM_PROCID", "0");
+	job_env_put_text(block, "SLURM_LOCALID", "0");
+	job_env_put_text(block, "SLURM_GTIDS", "0");
 }
 
 static void put_request(struct buffer *block, const struct job_env_source *source)
@@ -285,8 +290,8 @@ static void put_request(struct buffer *block, const struct job_env_source *sourc
 	const struct run *run = source->job->run;
 
 	if (asks_for_tasks(needs)) {
-		put_number(block, "SLURM_NTASKS", run_tasks(run));
-		put_number(block, "SLURM_NPROCS", run_tasks(run));
+		job_env_put_number(block, "SLURM_NTASKS", run_tasks(run));
+		job_env_put_number(block, "SLURM_NPROCS", run_tasks(run));
 	}
 	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_NODE", needs->ntasks_per_node);
 	PUT_IF_GIVEN(block, "SLURM_NTASKS_PER_SOCKET", needs->ntasks_per_socket);
@@ -295,20 +300,18 @@ static void put_request(struct buffer *block, const struct job_env_source *sourc
 	PUT_IF_GIVEN(block, "SLURM_CPUS_PER_TASK", needs->cpus_per_task);
 	PUT_IF_GIVEN(block, "SLURM_THREADS_PER_CORE", needs->threads_per_core);
 	PUT_IF_GIVEN(block, "SLURM_OVERCOMMIT", needs->overcommit);
-	put_text(block, "SLURM_TRES_PER_TASK", needs->tres_per_task);
+	job_env_put_text(block, "SLURM_TRES_PER_TASK", needs->tres_per_task);
 	if (GIVEN(run->pn_min_memory))
-		put_number(block,
-			   run->pn_min_memory & MEM_PER_CPU ? "SLURM_MEM_PER_CPU" :
-							      "SLURM_MEM_PER_NODE",
-			   run->pn_min_memory & ~MEM_PER_CPU);
+		job_env_put_number(block,
+				   run->pn_min_memory & MEM_PER_CPU ? "SLURM_MEM_PER_CPU" :
+								      "SLURM_MEM_PER_NODE",
+				   run->pn_min_memory & ~MEM_PER_CPU);
 }
 
-/* As --distribution writes it: "block:cyclic,Pack". */
-static void put_distribution(struct buffer *block, const struct job_needs *needs)
+void job_env_put_distribution(struct buffer *block, uint32_t layout, uint16_t plane_size)
 {
 	static const char *const of_nodes[16] = { "*", "cyclic", "block", "arbitrary", "plane" };
 	static const char *const within_node[16] = { "*", "cyclic", "block", "fcyclic" };
-	uint32_t layout = needs->task_dist;
 
 	if (!GIVEN(layout) || (layout & SLURM_DIST_UNKNOWN))
 		return;
@@ -318,7 +321,7 @@ static void put_distribution(struct buffer *block, const struct job_needs *needs
 	if (layout & (SLURM_DIST_PACK_NODES | SLURM_DIST_NO_PACK_NODES))
 		buffer_puts(block, layout & SLURM_DIST_PACK_NODES ? ",Pack" : ",NoPack");
 	buffer_putc(block, '\0');
-	PUT_IF_GIVEN(block, "SLURM_DIST_PLANESIZE", needs->plane_size);
+	PUT_IF_GIVEN(block, "SLURM_DIST_PLANESIZE", plane_size);
 }
 
 /* The GPUs of a list of resources, as their option took them: "a100:2,t4:1". */
@@ -354,21 +357,21 @@ static void put_gpu_requests(struct buffer *block, const struct job_needs *needs
 	put_gpu_request(block, "SLURM_MEM_PER_GPU", needs->mem_per_tres);
 }
 
-static void put_gpu_grants(struct buffer *block, const struct job_env_source *source)
+void job_env_put_gpus(struct buffer *block, const char *list_name, const struct grant *grants,
+		      const struct device *devices, uint32_t count)
 {
-	const struct share *share = &source->job->run->shares.items[source->share];
 	SCOPED(numbers) indexes = { 0 };
 	SCOPED(buffer) list = { 0 };
 	uint64_t gpus = 0, shards = 0;
 	unsigned flags = 0;
 
-	for (uint32_t i = 0; i < share->grants.count; i++) {
-		const struct device *device = &source->devices[i];
+	for (uint32_t i = 0; i < count; i++) {
+		const struct device *device = &devices[i];
 		bool is_gpu = text_equal(device->name, "gpu");
 
 		if (!is_gpu && !text_equal(device->name, "shard"))
 			continue;
-		*(is_gpu ? &gpus : &shards) += share->grants.items[i].count;
+		*(is_gpu ? &gpus : &shards) += grants[i].count;
 		flags |= device->environment;
 		if (device->index != NO_VAL && numbers_add(&indexes, device->index) < 0)
 			block->failed = true;
@@ -380,10 +383,10 @@ static void put_gpu_grants(struct buffer *block, const struct job_env_source *so
 
 	PUT_IF_GIVEN(block, "SLURM_GPUS_ON_NODE", gpus);
 	PUT_IF_GIVEN(block, "SLURM_SHARDS_ON_NODE", shards);
-	put_text(block, "SLURM_JOB_GPUS", list.data);
+	job_env_put_text(block, list_name, list.data);
 	ARRAY_FOREACH (gpu, gpu_variables)
 		if (flags & gpu->flag)
-			put_text(block, gpu->name, list.data);
+			job_env_put_text(block, gpu->name, list.data);
 }
 
 static void put_job(struct buffer *block, const struct job_env_source *source)
@@ -394,16 +397,19 @@ static void put_job(struct buffer *block, const struct job_env_source *source)
 	put_array(block, source);
 	put_nodes(block, source);
 	put_request(block, source);
-	put_distribution(block, source->needs);
+	job_env_put_distribution(block, source->needs->task_dist, source->needs->plane_size);
 	put_gpu_requests(block, source->needs);
 }
 
 void job_env_put(struct buffer *block, const struct job_env_source *source, struct span submitted)
 {
+	const struct share *share = &source->job->run->shares.items[source->share];
+
 	put_submitted(block, source, submitted);
 	put_job(block, source);
 	put_script(block, source);
-	put_gpu_grants(block, source);
+	job_env_put_gpus(block, "SLURM_JOB_GPUS", share->grants.items, source->devices,
+			 share->grants.count);
 }
 
 void job_env_put_allocation(struct buffer *block, const struct job_env_source *source,

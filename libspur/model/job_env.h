@@ -41,3 +41,17 @@ void job_env_put_allocation(struct buffer *block, const struct job_env_source *s
 
 /* A variable's value, or NULL. */
 const char *job_env_get(struct span block, const char *name);
+
+/* For the environments that are built on a job's. Neither appends an empty value. */
+void job_env_put_text(struct buffer *block, const char *name, const char *value);
+void job_env_put_number(struct buffer *block, const char *name, uint64_t value);
+
+/* Appends "NAME=72(x2),36". */
+void job_env_put_counts(struct buffer *block, const char *name, const struct numbers *counts);
+
+/* Appends SLURM_DISTRIBUTION as --distribution writes it, and the size of a plane. */
+void job_env_put_distribution(struct buffer *block, uint32_t layout, uint16_t plane_size);
+
+/* Appends the variables that say which GPUs to use. There is a device for each grant. */
+void job_env_put_gpus(struct buffer *block, const char *list_name, const struct grant *grants,
+		      const struct device *devices, uint32_t count);

@@ -27,13 +27,14 @@ DEFINE_RECORD(share);
 
 #define RECORD struct run
 static const struct field run_fields[] = {
-	FIELD(1, partition),	    FIELD(2, reservation),     FIELD(3, nodes),
-	LIST(4, shares, share),	    FIELD(5, time_limit),      FIELD(6, priority),
-	OPTIONAL(7, pn_min_memory), FIELD(8, start_time),      FIELD(9, suspend_time),
-	FIELD(10, earlier_s),	    FIELD(11, stop_time),      FIELD(12, status),
-	FIELD(13, derived_status),  FIELD(14, warnings),       FIELD(15, shares_cpus),
-	FIELD(16, sole_user),	    NESTED(30, tres, amounts), FIELD(31, billing),
-	FIELD(32, is_borrowed),
+	FIELD(1, partition),	    FIELD(2, reservation),    FIELD(3, nodes),
+	LIST(4, shares, share),	    FIELD(5, time_limit),     FIELD(6, priority),
+	OPTIONAL(7, pn_min_memory), FIELD(8, start_time),     FIELD(9, suspend_time),
+	FIELD(10, earlier_s),	    FIELD(11, stop_time),     FIELD(12, status),
+	FIELD(13, derived_status),  FIELD(14, warnings),      FIELD(15, shares_cpus),
+	FIELD(16, sole_user),	    FIELD(17, awaits_prolog), FIELD(18, lacks_purpose),
+	FIELD(19, step_count),	    NESTED(20, usage, usage), NESTED(30, tres, amounts),
+	FIELD(31, billing),	    FIELD(32, is_borrowed),
 };
 #undef RECORD
 DEFINE_RECORD(run);

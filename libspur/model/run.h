@@ -2,7 +2,7 @@
 #pragma once
 #include <time.h>
 
-#include "base/record.h"
+#include "model/usage.h"
 
 struct amounts;
 
@@ -47,6 +47,10 @@ struct run {
 	struct amounts *tres;	 /* all that it was given, as accounting names it */
 	double billing;		 /* before it is rounded down for `tres` */
 	bool is_borrowed;	 /* by idle-fill, so it counts towards no limit */
+	bool awaits_prolog;	 /* PrologSlurmctld runs, so the nodes know nothing of it yet */
+	bool lacks_purpose;	 /* the step that it was made for was lost with a node */
+	uint32_t step_count;	 /* that it has had */
+	struct usage *usage;	 /* of its script and those steps, as each has ended; or NULL */
 	uint8_t warnings;	 /* the enum run_warning bits that have been sent */
 };
 DECLARE_RECORD(run);

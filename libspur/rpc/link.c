@@ -1,5 +1,7 @@
 #include "rpc/link.h"
 
+#include <fcntl.h>
+
 #include "base/log.h"
 #include "base/must.h"
 
@@ -43,6 +45,15 @@ void link_close(struct link *link)
 		return;
 	uv_close((uv_handle_t *)&link->poll, on_closed);
 	close(link->fd);
+}
+
+int link_detach(struct link *link)
+{
+	int fd = fcntl(is_closing(link) ? -1 : link->fd, F_DUPFD_CLOEXEC, 0);
+
+	if (fd >= 0)
+		link_close(link);
+	return fd;
 }
 
 /* Returns whether everything has gone. */

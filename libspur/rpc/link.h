@@ -44,6 +44,12 @@ size_t link_backlog(const struct link *link);
 /* Drops what has not been sent. Closing twice is harmless. */
 void link_close(struct link *link);
 
+/*
+ * Closes the link, and returns a plain socket that carries the rest of its stream, for another
+ * process to take over. The peer must be waiting for an answer. -1 with errno set on failure.
+ */
+int link_detach(struct link *link);
+
 struct listener;
 
 /* `accepted` takes over each new socket. */

@@ -8,10 +8,15 @@
  *
  * So a run that a hello leaves out, in the epoch in which it was sent, never began, and the
  * controller sends it again. A launch of a run that the agent has on record does nothing.
+ *
+ * A step reaches a node by way of its client (step_messages.h). Orders for a run apply to its steps
+ * too. The node reports msg_step_ended, before the run's end and again after each hello, until
+ * ORDER_FORGET for the step or for the run.
  */
 #pragma once
 #include "model/job.h"
 #include "model/node.h"
+#include "model/usage.h"
 #include "rpc/message.h"
 
 struct run_id {
@@ -28,6 +33,7 @@ struct hello {
 	uint64_t epoch;
 	VEC(struct run_id) runs; /* all that it has on record, ended or not */
 	char *problem;		 /* why it should be drained, or NULL */
+	struct digest key;	 /* with which to seal permits for it */
 };
 DECLARE_RECORD(hello);
 
@@ -48,6 +54,8 @@ enum order_kind {
 	ORDER_NOTIFY, /* text */
 	ORDER_STOP, /* SIGTERM, and SIGKILL after KillWait. An unknown run is reported as ended. */
 	ORDER_FORGET,
+	ORDER_EXPIRE,  /* for a step: if it has not begun, it never will, so report it as ended */
+	ORDER_PROCEED, /* from an agent to a supervisor: the run's steps are gone, so run Epilog */
 };
 
 struct order {
@@ -57,6 +65,7 @@ struct order {
 	/* For ORDER_STOP: JOB_CANCELLED, JOB_TIMEOUT, JOB_NODE_FAIL, JOB_REQUEUE and so on. */
 	uint32_t cause;
 	char *text;
+	uint32_t step_id; /* for msg_step_order */
 };
 DECLARE_RECORD(order);
 
@@ -65,6 +74,7 @@ enum run_fault {
 	FAULT_OF_JOB,  /* it could not start, such as for an output file that cannot be opened */
 	FAULT_OF_NODE, /* it could not start, and nor could any other: drain the node */
 	FAULT_LOST,    /* it began, and its supervisor died without recording how it ended */
+	FAULT_OF_PROLOG,
 };
 
 struct run_end {
@@ -72,14 +82,23 @@ struct run_end {
 	uint32_t status; /* the script's, as wait(2) gives it */
 	uint8_t fault;
 	char *detail;
+	struct usage *usage; /* NULL if nothing ran here */
+	bool epilog_failed;
+	/* For msg_step_ended, whose status is the worst among the node's tasks. */
+	uint32_t step_id;
+	uint32_t cause; /* of the order that stopped it, or 0 */
 };
 DECLARE_RECORD(run_end);
 
-extern const struct message msg_hello;	   /* hello, empty */
-extern const struct message msg_run_ended; /* run_end */
+extern const struct message msg_hello;	    /* hello, empty */
+extern const struct message msg_run_ended;  /* run_end */
+extern const struct message msg_step_ended; /* run_end */
+/* run_end: the script has exited, but steps or Epilog will take a while yet. */
+extern const struct message msg_script_ended;
 extern const struct message msg_node_load; /* node, with cpu_load and free_mem */
 
-extern const struct message msg_launch; /* launch */
-extern const struct message msg_order;	/* order */
+extern const struct message msg_launch;		       /* launch */
+extern const struct message msg_order, msg_step_order; /* order */
+extern const struct message msg_check_health;	       /* empty: run HealthCheckProgram */
 /* Both empty. The first means: read the configuration again. The second: exit, leaving jobs. */
 extern const struct message msg_agent_reconfigure, msg_agent_shutdown;

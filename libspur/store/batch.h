@@ -21,6 +21,7 @@ enum store_table {
 	/* Every submission writes these two, so they are neighbours and share a page. */
 	TABLE_JOBS = 'j',
 	TABLE_COUNTERS = 'k',
+	TABLE_STEPS = 'l', /* and these come and go with them */
 };
 
 enum { STORE_LONGEST_NAME = 255 };

@@ -142,13 +142,11 @@ static void inheritance_takes_only_numbers(void **state)
 {
 	struct inheritance inheritance = { 0 };
 
-	inheritance_read(
-		&inheritance,
-		BLOCK("SLURM_UMASK=0027\0SLURM_UMASK=9\0SLURM_UMASK=\0SLURM_PRIO_PROCESS=5\0"
-		      "SLURM_RLIMIT_NOFILE=U500\0SLURM_RLIMIT_CORE=18446744073709551615\0"
-		      "SLURM_RLIMIT_CPU=soon\0SLURM_RLIMIT_OTHER=1\0"));
+	inheritance_read(&inheritance,
+			 BLOCK("SLURM_UMASK=0027\0SLURM_UMASK=9\0SLURM_UMASK=\0"
+			       "SLURM_RLIMIT_NOFILE=U500\0SLURM_RLIMIT_CORE=18446744073709551615\0"
+			       "SLURM_RLIMIT_CPU=soon\0SLURM_RLIMIT_OTHER=1\0"));
 	assert_int_equal(inheritance.umask, 027);
-	assert_int_equal(inheritance.nice, 5);
 	assert_int_equal(inheritance.limits_given, 1 << RLIMIT_NOFILE | 1 << RLIMIT_CORE);
 	assert_int_equal(inheritance.soft_limits[RLIMIT_NOFILE], 500);
 	assert_true(inheritance.soft_limits[RLIMIT_CORE] == RLIM_INFINITY);

@@ -204,3 +204,11 @@ void job_environment_add_submission(const struct job_options *options, struct st
 		if ((*variable)[1])
 			environment_set(environment, (*variable)[0], (*variable)[1]);
 }
+
+void allow_many_files(void)
+{
+	struct rlimit files;
+
+	if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+}

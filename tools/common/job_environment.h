@@ -20,3 +20,6 @@ int job_environment_add_limits(struct job_options *options, struct strings *envi
 
 /* Adds where the job was submitted, and the options that are only defaults for its steps. */
 void job_environment_add_submission(const struct job_options *options, struct strings *environment);
+
+/* Raises this process's own limit, for a connection to each node. Note the job's limits first. */
+void allow_many_files(void);

@@ -2,7 +2,6 @@
 #include "controller/requests/actions.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 
 #include "controller/arrays.h"
 #include "controller/life.h"
@@ -93,18 +92,12 @@ static int requeue(const struct act *act, struct error *err)
 static int complete(const struct act *act, struct error *err)
 {
 	uint32_t status = act->action->status;
-	struct ending ending = { JOB_COMPLETE, .by = NO_VAL };
 
 	if (act->job->phase == PHASE_PENDING || status == NO_VAL)
 		return cancel(act, err);
 	if (check_event(act, EVENT_END, err) < 0)
 		return -1;
-	if (status)
-		ending = (struct ending){ JOB_FAILED,
-					  WIFSIGNALED(status) ? FAIL_SIGNAL : FAIL_EXIT_CODE,
-					  NO_VAL };
-	act->job->run->status = status;
-	job_end(act->cluster, act->job, &ending);
+	job_end_with_status(act->cluster, act->job, status);
 	return 0;
 }
 

@@ -11,7 +11,7 @@ struct request {
 	uint64_t session;
 	void *body;  /* the message's, decoded; the handler may change it or take from it */
 	void *reply; /* unset, for the handler to fill */
-	/* Set by a handler that leaves the answer to waits.h. */
+	/* Set by a handler that leaves the answer to waits.h or step_waits.h. */
 	uint32_t awaited_job_id;
 };
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/requests/handlers.h"
 #include "rpc/job_messages.h"
+#include "rpc/step_messages.h"
 
 #define ROUTE(name, ...)                                                                           \
 	{                                                                                          \
@@ -13,6 +14,13 @@ static const struct route routes[] = {
 	ROUTE(act_on_jobs, ROLE_USER),
 	ROUTE(top_jobs, ROLE_USER),
 	ROUTE(await_job, .only_reads = true),
+
+	ROUTE(create_step, ROLE_USER),
+	ROUTE(signal_step, ROLE_USER),
+	ROUTE(limit_step, ROLE_USER),
+	ROUTE(await_step, .only_reads = true),
+	ROUTE(get_pass, .only_reads = true),
+	ROUTE(list_steps, .only_reads = true),
 
 	ROUTE(list_nodes, .only_reads = true),
 	ROUTE(list_licenses, .only_reads = true),

@@ -3,6 +3,7 @@
 #include "controller/agents.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
+#include "controller/step_waits.h"
 #include "controller/waits.h"
 
 /* A request on its way to a handler. One of `route` and `control` is set. */
@@ -247,6 +248,7 @@ static void on_closed(void *owner)
 		lose_agent(client);
 	heartbeat_stop(client->heartbeat);
 	waits_cancel(cluster, client->awaited_job_id, client->session);
+	step_waits_cancel(cluster, client->awaited_job_id, client->session);
 	stream_abandon(client->stream);
 	client->server->busy_clients -= client->is_busy;
 	map_remove(&client->server->clients, client);

@@ -6,6 +6,7 @@
 #include "base/times.h"
 #include "controller/backfill.h"
 #include "controller/scheduler.h"
+#include "controller/server/hook_runner.h"
 #include "controller/server/server.h"
 
 enum {
@@ -88,6 +89,8 @@ static void let_out(struct server *server, struct effects *effects)
 	}
 	VEC_FOREACH (mail, &effects->mails)
 		mailer_send(server->mailer, server->regime->config, mail);
+	VEC_FOREACH (call, &effects->hook_calls)
+		hook_runner_call(server, call);
 	effects_clear(effects);
 }
 
@@ -256,6 +259,7 @@ void rounds_start(struct server *server)
 void rounds_stop(struct server *server)
 {
 	committer_close(server->committer);
+	hook_runner_stop(server);
 	uv_close((uv_handle_t *)&server->alarm, NULL);
 	uv_close((uv_handle_t *)&server->before_sleep, NULL);
 }

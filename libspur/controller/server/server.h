@@ -54,6 +54,7 @@ struct server {
 	struct mailer *mailer;
 	struct log_quota refusals;
 	VEC(uint64_t) repeated_tokens; /* of the latest submissions that came as repeats */
+	struct hook_run *hook_runs;    /* hook_runner.c */
 
 	/* rounds.c */
 	struct committer *committer;

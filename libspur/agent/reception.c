@@ -1,0 +1,270 @@
+#include "agent/reception.h"
+
+#include <sys/random.h>
+
+#include "agent/broadcast.h"
+#include "base/heap.h"
+#include "base/log.h"
+#include "rpc/conduit.h"
+#include "rpc/link.h"
+
+enum { ROUND_MS = 1000 };
+
+struct guest {
+	struct reception *reception;
+	struct link *link;
+	uint32_t place;
+	uint64_t arrival_ms;
+	struct visit visit;
+	struct permit *permit; /* NULL until it has been found genuine */
+	bool served;
+};
+
+struct reception {
+	uv_timer_t round;
+	const struct site *site;
+	struct runs *runs;
+	struct listener *listener;
+	char *path;
+	struct digest key;
+	struct heap guests;
+	bool closed; /* the timer has */
+};
+
+static void put_refusal(struct buffer *frame, uid_t user_id, const struct error *why)
+{
+	log_error("refused a client of user %u: %s", user_id, why->text);
+	frame_put_refusal(frame, msg_visit.id, why);
+}
+
+static void turn_away(struct guest *guest, const struct error *why)
+{
+	SCOPED(buffer) frame = { 0 };
+
+	put_refusal(&frame, link_peer(guest->link)->uid, why);
+	link_write(guest->link, &frame);
+	link_close(guest->link);
+	guest->served = true;
+}
+
+static int check_permit(struct guest *guest, struct error *err)
+{
+	const struct reception *reception = guest->reception;
+	struct span bytes = { buffer_text(&guest->visit.permit), guest->visit.permit.size };
+	struct whole_digest hash = digest_whole(bytes);
+	struct digest seal = permit_seal(&reception->key, &hash);
+	AUTO(permit) permit = MUST(record_new(&permit_record));
+
+	if (!digest_equal(&seal, &guest->visit.seal))
+		return error_set(
+			err, ESLURMD_INVALID_JOB_CREDENTIAL,
+			"the credential is not the controller's, or is older than the agent of %s",
+			reception->site->node->name);
+	if (permit_read(permit, bytes, err) < 0)
+		return -1;
+	if (permit->holder != link_peer(guest->link)->uid)
+		return error_set(err, ESLURMD_INVALID_JOB_CREDENTIAL,
+				 "the credential is for user %u", permit->holder);
+	if (permit->expiry_time < time(NULL))
+		return error_set(
+			err, ESLURMD_CREDENTIAL_EXPIRED,
+			"the credential has expired, or the clock of %s is ahead of the controller's",
+			reception->site->node->name);
+	if ((permit->step && permit_find_part(permit, reception->site->node->name) < 0) ||
+	    (permit->purpose == PERMIT_LAUNCH && !guest->visit.tasks) ||
+	    (permit->purpose == PERMIT_BROADCAST && !guest->visit.file))
+		return error_set(err, ESLURMD_INVALID_JOB_CREDENTIAL,
+				 "the request does not suit its credential");
+	guest->permit = TAKE(permit);
+	return 0;
+}
+
+static int serve(struct guest *guest, int fd, struct error *err)
+{
+	struct reception *reception = guest->reception;
+
+	if (guest->permit->purpose == PERMIT_LAUNCH)
+		return runs_begin_step(reception->runs, guest->permit, guest->visit.tasks, fd, err);
+	if (guest->permit->purpose == PERMIT_BROADCAST)
+		return broadcast_receive(reception->site, guest->permit, guest->visit.file, fd,
+					 err);
+	return runs_hand_over(reception->runs, guest->permit, fd, err);
+}
+
+static void show_in(struct guest *guest)
+{
+	SCOPED(conduit) conduit = CONDUIT_ON(link_detach(guest->link));
+	struct error err;
+
+	guest->served = true;
+	if (!conduit_is_open(&conduit)) {
+		error_errno(&err, "cannot keep a connection");
+		turn_away(guest, &err);
+	} else if (serve(guest, conduit.channel.fd, &err) < 0) {
+		put_refusal(&conduit.output, guest->permit->holder, &err);
+		conduit_flush(&conduit);
+	} else {
+		permit_free(TAKE(guest->permit));
+	}
+}
+
+static void consider(struct guest *guest)
+{
+	struct reception *reception = guest->reception;
+	uint64_t waited_ms = uv_now(reception->round.loop) - guest->arrival_ms;
+	struct error err;
+
+	if (guest->served)
+		return;
+
+	enum admission admission = guest->permit ?
+					   runs_admit(reception->runs, guest->permit, &err) :
+					   ADMISSION_AWAITS_RUN;
+
+	if (admission == ADMISSION_AWAITS_RUN &&
+	    waited_ms > reception->site->config->message_timeout_s * UINT64_C(1000))
+		admission = guest->permit ?
+				    error_set(&err, ESLURMD_CREDENTIAL_REVOKED,
+					      "job %u does not run here", guest->permit->job->id) :
+				    error_set(&err, ETIMEDOUT, "it sent no request");
+	if (admission == ADMISSION_GRANTED)
+		show_in(guest);
+	else if (admission == ADMISSION_REFUSED)
+		turn_away(guest, &err);
+}
+
+static void on_round(uv_timer_t *timer)
+{
+	struct reception *reception = timer->data;
+
+	HEAP_FOREACH (struct guest, guest, &reception->guests)
+		consider(guest);
+	if (reception->guests.count == 0)
+		uv_timer_stop(timer);
+}
+
+void reception_retry(struct reception *reception)
+{
+	if (reception->listener && reception->guests.count > 0)
+		uv_timer_start(&reception->round, on_round, 0, ROUND_MS);
+}
+
+static void on_frame(void *owner, const struct frame *frame)
+{
+	struct guest *guest = owner;
+	struct error err;
+
+	if (frame->id != msg_visit.id || guest->permit) {
+		error_set(&err, SLURM_UNEXPECTED_MSG_ERROR, "an agent takes no message %u here",
+			  frame->id);
+	} else if (frame_decode(frame, &visit_record, &guest->visit, &err) == 0 &&
+		   check_permit(guest, &err) == 0) {
+		consider(guest);
+		return;
+	}
+	turn_away(guest, &err);
+}
+
+static void free_if_deserted(struct reception *reception)
+{
+	if (!reception->closed || reception->guests.count > 0)
+		return;
+	heap_clear(&reception->guests);
+	free(reception->path);
+	free(reception);
+}
+
+static bool is_launcher(const struct guest *guest)
+{
+	return guest->permit && guest->permit->purpose == PERMIT_LAUNCH;
+}
+
+static void on_guest_gone(void *owner)
+{
+	AUTO_FREE struct guest *guest = owner;
+	struct reception *reception = guest->reception;
+	const struct permit *permit = guest->permit;
+
+	heap_remove(&reception->guests, guest);
+	/* Its step need not hold its CPUs until the permit expires. */
+	if (is_launcher(guest) && reception->listener)
+		runs_obey_for_step(reception->runs,
+				   &(struct order){ { permit->job->id, permit->job->restart_count },
+						    ORDER_EXPIRE,
+						    .step_id = permit->step->id });
+	permit_free(guest->permit);
+	visit_clear(&guest->visit);
+	free_if_deserted(reception);
+}
+
+bool reception_holds_step(const struct reception *reception, const struct order *order)
+{
+	HEAP_FOREACH (struct guest, guest, &reception->guests)
+		if (is_launcher(guest) && guest->permit->job->id == order->run.job_id &&
+		    guest->permit->step->id == order->step_id)
+			return true;
+	return false;
+}
+
+static void on_accepted(void *owner, int fd)
+{
+	static const struct link_events events = { .frame = on_frame, .closed = on_guest_gone };
+	struct reception *reception = owner;
+	AUTO_FREE struct guest *guest = MUST_NEW(struct guest);
+	struct error err;
+
+	*guest = (struct guest){ reception, .arrival_ms = uv_now(reception->round.loop) };
+	if (!(guest->link = link_open(reception->round.loop, fd, &events, guest, &err))) {
+		log_error("%s", err.text);
+		return;
+	}
+	heap_put(&reception->guests, TAKE(guest));
+	if (!uv_is_active((uv_handle_t *)&reception->round))
+		uv_timer_start(&reception->round, on_round, ROUND_MS, ROUND_MS);
+}
+
+struct digest reception_key(const struct reception *reception)
+{
+	return reception->key;
+}
+
+struct reception *reception_open(uv_loop_t *loop, const struct site *site, struct runs *runs,
+				 struct error *err)
+{
+	AUTO_FREE struct reception *reception = MUST_NEW(struct reception);
+	AUTO_FREE char *path = MUST(route_local_socket(site->config, site->node->name));
+
+	*reception = (struct reception){ .site = site,
+					 .runs = runs,
+					 .guests = SET_OF(struct guest, place) };
+	if (getrandom(&reception->key, sizeof(reception->key), 0) < 0) {
+		error_errno(err, "cannot make a key");
+		return NULL;
+	}
+	if (!(reception->listener = listener_open(loop, path, on_accepted, reception, err)))
+		return NULL;
+	reception->path = TAKE(path);
+	uv_timer_init(loop, &reception->round);
+	reception->round.data = reception;
+	return TAKE(reception);
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+	struct reception *reception = timer->data;
+
+	reception->closed = true;
+	free_if_deserted(reception);
+}
+
+void reception_close(struct reception *reception)
+{
+	if (!reception)
+		return;
+	listener_close(TAKE(reception->listener));
+	if (reception->path[0] != '@')
+		unlink(reception->path);
+	HEAP_FOREACH (struct guest, guest, &reception->guests)
+		link_close(guest->link);
+	uv_close((uv_handle_t *)&reception->round, on_timer_closed);
+}

@@ -1,0 +1,114 @@
+/*
+ * What a client that holds a pass and a node say to each other.
+ *
+ * The client sends msg_visit, and nothing more until it hears a refusal or an answer. The agent
+ * checks the permit and hands the connection to the step's supervisor, so it outlives the agent.
+ * From the answer on, all is notices:
+ *
+ *	purpose		answer			then, until the node's last word
+ *	launch, attach	msg_tasks_started	all that is under "Running"; msg_step_ended
+ *	inspect		msg_step_inspected
+ *	broadcast	msg_file_stored		msg_file_data, the last empty; msg_file_stored
+ */
+#pragma once
+#include "model/program.h"
+#include "rpc/node_messages.h"
+
+/* The most bytes of a stream that one notice carries. */
+enum { STREAM_CHUNK_SIZE = 64 << 10 };
+
+/* In place of a rank. */
+#define EVERY_TASK INFINITE
+#define NO_TASK NO_VAL
+
+struct window {
+	uint16_t rows, columns;
+};
+DECLARE_RECORD(window);
+
+/* What a step's tasks run, and how. */
+struct task_spec {
+	struct programs *programs;
+	struct buffer environment;
+	char *folder;
+	char *input, *output, *errors; /* file name patterns; NULL for the connection */
+	uint32_t input_task;	       /* whom the launcher's input is for; the rest get none */
+	uint8_t open_mode;
+	bool label;	 /* lines in files begin with the rank */
+	bool unbuffered; /* output goes through a terminal, and leaves as it comes */
+	bool preserve_env;
+	bool pmi;
+	struct window *terminal; /* task 0 gets one of this size, and the rest no streams */
+	char *prolog, *epilog;	 /* the user's own, for each task */
+};
+DECLARE_RECORD(task_spec);
+
+struct file_spec {
+	char *path;
+	uint32_t mode;
+	bool replace;
+	bool preserve; /* the mode whatever the umask, and the times */
+	time_t access_time, modify_time;
+};
+DECLARE_RECORD(file_spec);
+
+struct visit {
+	struct buffer permit;
+	struct digest seal;
+	struct task_spec *tasks; /* to launch */
+	struct file_spec *file;	 /* to broadcast */
+};
+DECLARE_RECORD(visit);
+
+extern const struct message msg_visit; /* visit */
+
+/* Running */
+
+struct task_news {
+	struct numbers ranks;
+	struct numbers pids; /* for msg_tasks_started: one for each rank, and 0 once it has ended */
+	uint32_t kill_wait_s; /* this and the next too */
+	bool has_terminal;
+	uint32_t status; /* for msg_tasks_exited and msg_tasks_aborted */
+};
+DECLARE_RECORD(task_news);
+
+struct chunk {
+	uint32_t rank;
+	uint8_t stream; /* STDOUT_FILENO or STDERR_FILENO */
+	struct buffer bytes;
+};
+DECLARE_RECORD(chunk);
+
+/* From the node. It also sends the msg_order by which the step is being stopped. */
+extern const struct message msg_tasks_started, msg_tasks_exited; /* task_news */
+extern const struct message msg_tasks_aborted; /* task_news: a task asks for the step's end */
+extern const struct message msg_task_output;   /* chunk */
+extern const struct message msg_input_taken;   /* empty: there is room for the next chunk */
+
+/* From the client. It may also send msg_order, to signal or to stop. */
+extern const struct message msg_task_input;    /* chunk; an empty one is the end of the input */
+extern const struct message msg_output_closed; /* chunk, with only its stream: nobody reads it */
+extern const struct message msg_resize;	       /* window */
+
+/*
+ * chunk, with only bytes: keys and values, each ending in a NUL. A node sends what its tasks have
+ * put once all are at a PMI barrier. The launcher passes that on to every node, and sends an
+ * empty one when all have arrived.
+ */
+extern const struct message msg_fence;
+
+/* Inspecting */
+
+struct inspection {
+	struct usage *usage;
+	struct numbers pids; /* of all the step's processes */
+};
+DECLARE_RECORD(inspection);
+
+extern const struct message msg_step_inspected; /* inspection */
+
+/* Broadcasting */
+
+extern const struct message msg_file_data;   /* chunk, with only bytes */
+extern const struct message msg_file_stored; /* empty: so far, so good */
