@@ -28,6 +28,7 @@
 
 #include <slurm/slurm_errno.h>
 #include <slurm/slurm_version.h>
+
 #include <slurm/api/allocation.h>
 #include <slurm/api/burst_buffer.h>
 #include <slurm/api/cluster.h>

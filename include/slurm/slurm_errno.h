@@ -9,15 +9,15 @@ extern "C" {
 #endif
 
 /* What most calls return. After SLURM_ERROR, errno holds the reason. */
-#define SLURM_SUCCESS  0
-#define SLURM_ERROR    (-1)
+#define SLURM_SUCCESS 0
+#define SLURM_ERROR (-1)
 #define ESPANK_SUCCESS 0
 
 /* Sets errno to code, then returns from the calling function: 0 if code is 0, otherwise -1. */
-#define slurm_seterrno_ret(code)                            \
-	do {                                                \
-		errno = (code);                             \
-		return errno ? SLURM_ERROR : SLURM_SUCCESS; \
+#define slurm_seterrno_ret(code)                                                                   \
+	do {                                                                                       \
+		errno = (code);                                                                    \
+		return errno ? SLURM_ERROR : SLURM_SUCCESS;                                        \
 	} while (0)
 
 /* The values are compiled into clients: never renumber one or fill a gap. */

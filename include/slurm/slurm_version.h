@@ -11,6 +11,6 @@
 /* The parts of a packed version. */
 #define SLURM_VERSION_MAJOR(version) (((version) >> 16) & 0xff)
 #define SLURM_VERSION_MINOR(version) (((version) >> 8) & 0xff)
-#define SLURM_VERSION_MICRO(version) ((version) & 0xff)
+#define SLURM_VERSION_MICRO(version) ((version)&0xff)
 
 #endif /* SLURM_VERSION_H */

@@ -23,6 +23,7 @@
 #define SLURM_SLURMDB_H
 
 #include <slurm/slurm.h>
+
 #include <slurm/db/account.h>
 #include <slurm/db/archive.h>
 #include <slurm/db/association.h>

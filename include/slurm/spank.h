@@ -28,70 +28,70 @@ typedef int spank_f(spank_t, int, char **);
 typedef slurm_err_t spank_err_t;
 
 /* The hooks. All are optional. */
-extern spank_f slurm_spank_init;                 /* Just loaded; options are not parsed yet */
-extern spank_f slurm_spank_job_prolog;           /* With the job's prolog */
-extern spank_f slurm_spank_init_post_opt;        /* Options are parsed */
-extern spank_f slurm_spank_local_user_init;      /* In srun, before tasks are launched */
-extern spank_f slurm_spank_user_init;            /* On the node, as the user */
+extern spank_f slurm_spank_init;		 /* Just loaded; options are not parsed yet */
+extern spank_f slurm_spank_job_prolog;		 /* With the job's prolog */
+extern spank_f slurm_spank_init_post_opt;	 /* Options are parsed */
+extern spank_f slurm_spank_local_user_init;	 /* In srun, before tasks are launched */
+extern spank_f slurm_spank_user_init;		 /* On the node, as the user */
 extern spank_f slurm_spank_task_init_privileged; /* In each task, still privileged */
-extern spank_f slurm_spank_task_init;            /* In each task, just before exec */
-extern spank_f slurm_spank_task_post_fork;       /* In the parent, for each task */
-extern spank_f slurm_spank_task_exit;            /* In the parent, as each task is reaped */
-extern spank_f slurm_spank_job_epilog;           /* With the job's epilog */
-extern spank_f slurm_spank_slurmd_exit;          /* The node daemon is stopping */
-extern spank_f slurm_spank_exit;                 /* The step or command is ending */
+extern spank_f slurm_spank_task_init;		 /* In each task, just before exec */
+extern spank_f slurm_spank_task_post_fork;	 /* In the parent, for each task */
+extern spank_f slurm_spank_task_exit;		 /* In the parent, as each task is reaped */
+extern spank_f slurm_spank_job_epilog;		 /* With the job's epilog */
+extern spank_f slurm_spank_slurmd_exit;		 /* The node daemon is stopping */
+extern spank_f slurm_spank_exit;		 /* The step or command is ending */
 
 /* Optional: ESPANK_NODE_FAILURE or ESPANK_JOB_FAILURE, to say what a failed init counts against. */
 extern int slurm_spank_init_failure_mode;
 
 /* What spank_get_item can fetch, each with the arguments that follow it. Results are borrowed. */
 typedef enum spank_item {
-	S_JOB_UID,                /* uid_t * */
-	S_JOB_GID,                /* gid_t * */
-	S_JOB_ID,                 /* uint32_t * */
-	S_JOB_STEPID,             /* uint32_t * */
-	S_JOB_NNODES,             /* uint32_t * */
-	S_JOB_NODEID,             /* uint32_t * */
-	S_JOB_LOCAL_TASK_COUNT,   /* uint32_t * */
-	S_JOB_TOTAL_TASK_COUNT,   /* uint32_t * */
-	S_JOB_NCPUS,              /* uint16_t *, on this node */
-	S_JOB_ARGV,               /* int *, char *** */
-	S_JOB_ENV,                /* char *** */
-	S_TASK_ID,                /* int *, on this node */
-	S_TASK_GLOBAL_ID,         /* uint32_t * */
-	S_TASK_EXIT_STATUS,       /* int *, a wait status */
-	S_TASK_PID,               /* pid_t * */
-	S_JOB_PID_TO_GLOBAL_ID,   /* pid_t, uint32_t * */
-	S_JOB_PID_TO_LOCAL_ID,    /* pid_t, uint32_t * */
+	S_JOB_UID,		  /* uid_t * */
+	S_JOB_GID,		  /* gid_t * */
+	S_JOB_ID,		  /* uint32_t * */
+	S_JOB_STEPID,		  /* uint32_t * */
+	S_JOB_NNODES,		  /* uint32_t * */
+	S_JOB_NODEID,		  /* uint32_t * */
+	S_JOB_LOCAL_TASK_COUNT,	  /* uint32_t * */
+	S_JOB_TOTAL_TASK_COUNT,	  /* uint32_t * */
+	S_JOB_NCPUS,		  /* uint16_t *, on this node */
+	S_JOB_ARGV,		  /* int *, char *** */
+	S_JOB_ENV,		  /* char *** */
+	S_TASK_ID,		  /* int *, on this node */
+	S_TASK_GLOBAL_ID,	  /* uint32_t * */
+	S_TASK_EXIT_STATUS,	  /* int *, a wait status */
+	S_TASK_PID,		  /* pid_t * */
+	S_JOB_PID_TO_GLOBAL_ID,	  /* pid_t, uint32_t * */
+	S_JOB_PID_TO_LOCAL_ID,	  /* pid_t, uint32_t * */
 	S_JOB_LOCAL_TO_GLOBAL_ID, /* uint32_t, uint32_t * */
 	S_JOB_GLOBAL_TO_LOCAL_ID, /* uint32_t, uint32_t * */
 	S_JOB_SUPPLEMENTARY_GIDS, /* gid_t **, int * */
-	S_SLURM_VERSION,          /* char ** */
-	S_SLURM_VERSION_MAJOR,    /* char ** */
-	S_SLURM_VERSION_MINOR,    /* char ** */
-	S_SLURM_VERSION_MICRO,    /* char ** */
-	S_STEP_CPUS_PER_TASK,     /* uint32_t * */
-	S_JOB_ALLOC_CORES,        /* char **, as ranges */
-	S_JOB_ALLOC_MEM,          /* uint64_t *, MiB */
-	S_STEP_ALLOC_CORES,       /* char **, as ranges */
-	S_STEP_ALLOC_MEM,         /* uint64_t *, MiB */
-	S_SLURM_RESTART_COUNT,    /* uint32_t * */
-	S_JOB_ARRAY_ID,           /* uint32_t * */
-	S_JOB_ARRAY_TASK_ID,      /* uint32_t * */
+	S_SLURM_VERSION,	  /* char ** */
+	S_SLURM_VERSION_MAJOR,	  /* char ** */
+	S_SLURM_VERSION_MINOR,	  /* char ** */
+	S_SLURM_VERSION_MICRO,	  /* char ** */
+	S_STEP_CPUS_PER_TASK,	  /* uint32_t * */
+	S_JOB_ALLOC_CORES,	  /* char **, as ranges */
+	S_JOB_ALLOC_MEM,	  /* uint64_t *, MiB */
+	S_STEP_ALLOC_CORES,	  /* char **, as ranges */
+	S_STEP_ALLOC_MEM,	  /* uint64_t *, MiB */
+	S_SLURM_RESTART_COUNT,	  /* uint32_t * */
+	S_JOB_ARRAY_ID,		  /* uint32_t * */
+	S_JOB_ARRAY_TASK_ID,	  /* uint32_t * */
 } spank_item_t;
 
 /* Where the plugin is running. */
 typedef enum spank_context {
-	S_CTX_ERROR,      /* Unknown */
-	S_CTX_LOCAL,      /* srun */
-	S_CTX_REMOTE,     /* The step's supervisor on a node */
+	S_CTX_ERROR,	  /* Unknown */
+	S_CTX_LOCAL,	  /* srun */
+	S_CTX_REMOTE,	  /* The step's supervisor on a node */
 	S_CTX_ALLOCATOR,  /* sbatch or salloc */
-	S_CTX_SLURMD,     /* The node daemon */
+	S_CTX_SLURMD,	  /* The node daemon */
 	S_CTX_JOB_SCRIPT, /* A prolog or epilog */
 } spank_context_t;
 
 /* For plugins that test for these contexts with #ifdef. */
-#define HAVE_S_CTX_SLURMD     1
+#define HAVE_S_CTX_SLURMD 1
 #define HAVE_S_CTX_JOB_SCRIPT 1
 
 /*
@@ -102,11 +102,11 @@ typedef int (*spank_opt_cb_f)(int, const char *, int);
 
 /* A long option that a plugin adds to the submission commands. */
 struct spank_option {
-	char *name;        /* Without the leading dashes */
-	char *arginfo;     /* What --help calls the argument */
-	char *usage;       /* What --help says of the option */
-	int has_arg;       /* 0 none, 1 required, 2 optional */
-	int val;           /* Passed to cb */
+	char *name;	   /* Without the leading dashes */
+	char *arginfo;	   /* What --help calls the argument */
+	char *usage;	   /* What --help says of the option */
+	int has_arg;	   /* 0 none, 1 required, 2 optional */
+	int val;	   /* Passed to cb */
 	spank_opt_cb_f cb; /* May be NULL */
 };
 
@@ -114,7 +114,9 @@ struct spank_option {
 #define SPANK_OPTION_MAXLEN 75
 
 /* Ends an array of options. */
+/* clang-format off */
 #define SPANK_OPTIONS_TABLE_END { 0, 0, 0, 0, 0, 0 }
+/* clang-format on */
 
 /* Optional: a table of options. sbatch and salloc see only those from spank_option_register. */
 extern struct spank_option spank_options[];
@@ -127,10 +129,10 @@ extern struct spank_option spank_options[];
 #endif
 
 /* Defines the symbols that identify a plugin. name is a bare word. Needs no semicolon. */
-#define SPANK_PLUGIN(name, version)                                            \
-	SPANK_PLUGIN_CONST char plugin_name[] = #name;                         \
-	SPANK_PLUGIN_CONST char plugin_type[] = "spank";                       \
-	SPANK_PLUGIN_CONST unsigned int plugin_version = SLURM_VERSION_NUMBER; \
+#define SPANK_PLUGIN(name, version)                                                                \
+	SPANK_PLUGIN_CONST char plugin_name[] = #name;                                             \
+	SPANK_PLUGIN_CONST char plugin_type[] = "spank";                                           \
+	SPANK_PLUGIN_CONST unsigned int plugin_version = SLURM_VERSION_NUMBER;                     \
 	SPANK_PLUGIN_CONST unsigned int spank_plugin_version = (version);
 
 /* The text for a result. Do not free it. */

@@ -25,11 +25,11 @@ typedef struct submit_response_msg {
 typedef struct resource_allocation_response_msg {
 	char *account;
 	char *batch_host;
-	uint32_t cpu_freq_min;     /* kHz or CPU_FREQ_* */
+	uint32_t cpu_freq_min; /* kHz or CPU_FREQ_* */
 	uint32_t cpu_freq_max;
 	uint32_t cpu_freq_gov;
 	uint16_t *cpus_per_node;
-	uint32_t *cpu_count_reps;  /* Nodes in a row that share each cpus_per_node entry */
+	uint32_t *cpu_count_reps; /* Nodes in a row that share each cpus_per_node entry */
 	uint32_t env_size;
 	char **environment;
 	uint32_t error_code;
@@ -42,9 +42,9 @@ typedef struct resource_allocation_response_msg {
 	uint16_t ntasks_per_core;
 	uint16_t ntasks_per_tres;
 	uint16_t ntasks_per_socket;
-	uint32_t num_cpu_groups;   /* Length of cpus_per_node and cpu_count_reps */
+	uint32_t num_cpu_groups; /* Length of cpus_per_node and cpu_count_reps */
 	char *partition;
-	uint64_t pn_min_memory;    /* MiB for each node, or for each CPU with MEM_PER_CPU */
+	uint64_t pn_min_memory; /* MiB for each node, or for each CPU with MEM_PER_CPU */
 	char *qos;
 	char *resv_name;
 	uint16_t segment_size;
@@ -173,7 +173,7 @@ int slurm_allocate_resources(job_desc_msg_t *desc, resource_allocation_response_
 resource_allocation_response_msg_t *slurm_allocate_resources_blocking(
 	const job_desc_msg_t *desc, time_t timeout, void (*pending_callback)(slurm_step_id_t *));
 list_t *slurm_allocate_het_job_blocking(list_t *descs, time_t timeout,
-					void (*pending_callback)(slurm_step_id_t *));
+                                        void (*pending_callback)(slurm_step_id_t *));
 
 /* Fetch the allocation of an existing job, or a list with that of each component. */
 int slurm_allocation_lookup(uint32_t job_id, resource_allocation_response_msg_t **resp);

@@ -79,7 +79,7 @@ typedef struct {
 	char *create_buffer;
 	char *deny_users;
 	char *destroy_buffer;
-	uint32_t flags;        /* BB_FLAG_* */
+	uint32_t flags; /* BB_FLAG_* */
 	char *get_sys_state;
 	char *get_sys_status;
 	uint64_t granularity;
@@ -100,7 +100,7 @@ typedef struct {
 	uint32_t validate_timeout;
 	uint32_t buffer_count; /* Length of burst_buffer_resv_ptr */
 	burst_buffer_resv_t *burst_buffer_resv_ptr;
-	uint32_t use_count;    /* Length of burst_buffer_use_ptr */
+	uint32_t use_count; /* Length of burst_buffer_use_ptr */
 	burst_buffer_use_t *burst_buffer_use_ptr;
 } burst_buffer_info_t;
 
@@ -119,9 +119,9 @@ int slurm_load_burst_buffer_stat(int argc, char **argv, char **status_resp);
 
 /* Print as "scontrol show burstbuffer" does. */
 void slurm_print_burst_buffer_info_msg(FILE *out, burst_buffer_info_msg_t *msg, int one_liner,
-				       int verbosity);
+                                       int verbosity);
 void slurm_print_burst_buffer_record(FILE *out, burst_buffer_info_t *buffer, int one_liner,
-				     int verbose);
+                                     int verbose);
 
 /* The name of a BB_STATE_* value. Do not free it. */
 char *slurm_burst_buffer_state_string(uint16_t state);

@@ -113,7 +113,9 @@ typedef struct {
 } slurm_selected_step_t;
 
 /* Initialises a slurm_selected_step_t that selects nothing. */
+/* clang-format off */
 #define SLURM_SELECTED_STEP_INITIALIZER { NULL, NO_VAL, NO_VAL, { 0, NO_VAL, NO_VAL, NO_VAL } }
+/* clang-format on */
 
 /* A job id and a step id in one uint64_t, the step in the upper half. */
 #define SLURM_ID_HASH(job, step)    (((uint64_t)(step) << 32) + (uint32_t)(job))
@@ -121,7 +123,7 @@ typedef struct {
 #define SLURM_ID_HASH_STEP_ID(hash) ((uint32_t)((uint64_t)(hash) >> 32))
 
 /* The same pair in decimal form, with the job id in the last ten digits. */
-#define SLURM_ID_HASH_LEGACY(hash) \
+#define SLURM_ID_HASH_LEGACY(hash)                                                                 \
 	(SLURM_ID_HASH_STEP_ID(hash) * UINT64_C(10000000000) + SLURM_ID_HASH_JOB_ID(hash))
 
 /* How an update combines with the list that it changes: "=", "+=" or "-=". */

@@ -64,12 +64,12 @@ extern "C" {
 #define PROLOG_FLAG_RUN_IN_JOB            0x80
 
 /* Settings that are on or off, gathered in conf_flags. */
-#define CONF_FLAG_OR            SLURM_BIT(0)  /* SlurmdParameters=config_overrides */
-#define CONF_FLAG_SJC           SLURM_BIT(1)  /* AccountingStoreFlags=job_comment */
-#define CONF_FLAG_DRJ           SLURM_BIT(2)  /* DisableRootJobs */
-#define CONF_FLAG_ASRU          SLURM_BIT(3)  /* AllowSpecResourcesUsage */
-#define CONF_FLAG_PAM           SLURM_BIT(4)  /* UsePAM */
-#define CONF_FLAG_WCKEY         SLURM_BIT(5)  /* TrackWCKey */
+#define CONF_FLAG_OR            SLURM_BIT(0) /* SlurmdParameters=config_overrides */
+#define CONF_FLAG_SJC           SLURM_BIT(1) /* AccountingStoreFlags=job_comment */
+#define CONF_FLAG_DRJ           SLURM_BIT(2) /* DisableRootJobs */
+#define CONF_FLAG_ASRU          SLURM_BIT(3) /* AllowSpecResourcesUsage */
+#define CONF_FLAG_PAM           SLURM_BIT(4) /* UsePAM */
+#define CONF_FLAG_WCKEY         SLURM_BIT(5) /* TrackWCKey */
 #define CONF_FLAG_IPV4_ENABLED  SLURM_BIT(6)
 #define CONF_FLAG_IPV6_ENABLED  SLURM_BIT(7)
 #define CONF_FLAG_SJX           SLURM_BIT(8)  /* AccountingStoreFlags=job_extra */
@@ -98,7 +98,7 @@ typedef struct {
 	char *accounting_storage_pass;
 	uint16_t accounting_storage_port;
 	char *accounting_storage_type;
-	void *acct_gather_conf;           /* A list of name and value pairs */
+	void *acct_gather_conf; /* A list of name and value pairs */
 	char *acct_gather_energy_type;
 	char *acct_gather_profile_type;
 	char *acct_gather_interconnect_type;
@@ -112,34 +112,34 @@ typedef struct {
 	char *bb_type;
 	char *bcast_exclude;
 	char *bcast_parameters;
-	time_t boot_time;                 /* When the controller started */
+	time_t boot_time; /* When the controller started */
 	char *certgen_params;
 	char *certgen_type;
 	char *certmgr_params;
 	char *certmgr_type;
-	void *cgroup_conf;                /* A list of name and value pairs */
+	void *cgroup_conf; /* A list of name and value pairs */
 	char *cli_filter_params;
 	char *cli_filter_plugins;
 	uint16_t cluster_id;
 	char *cluster_name;
 	char *comm_params;
 	uint16_t complete_wait;
-	uint32_t conf_flags;              /* CONF_FLAG_* */
+	uint32_t conf_flags; /* CONF_FLAG_* */
 	char **control_addr;
-	uint32_t control_cnt;             /* Length of control_addr and control_machine */
+	uint32_t control_cnt; /* Length of control_addr and control_machine */
 	char **control_machine;
 	uint32_t cpu_freq_def;
 	uint32_t cpu_freq_govs;
 	char *cred_type;
 	char *data_parser_parameters;
-	uint64_t debug_flags;             /* DEBUG_FLAG_* */
-	uint64_t def_mem_per_cpu;         /* MiB for each node, or for each CPU with MEM_PER_CPU */
+	uint64_t debug_flags;     /* DEBUG_FLAG_* */
+	uint64_t def_mem_per_cpu; /* MiB for each node, or for each CPU with MEM_PER_CPU */
 	char *dependency_params;
 	uint16_t eio_timeout;
-	uint16_t enforce_part_limits;     /* PARTITION_ENFORCE_* */
+	uint16_t enforce_part_limits; /* PARTITION_ENFORCE_* */
 	char **epilog;
 	uint32_t epilog_cnt;
-	uint32_t epilog_msg_time;         /* Microseconds */
+	uint32_t epilog_msg_time; /* Microseconds */
 	char **epilog_slurmctld;
 	uint32_t epilog_slurmctld_cnt;
 	uint16_t epilog_timeout;
@@ -173,7 +173,7 @@ typedef struct {
 	char *job_comp_type;
 	char *job_comp_user;
 	char *namespace_plugin;
-	list_t *job_defaults_list;        /* job_defaults_t */
+	list_t *job_defaults_list; /* job_defaults_t */
 	uint16_t job_file_append;
 	uint16_t job_requeue;
 	char *job_submit_plugins;
@@ -184,7 +184,7 @@ typedef struct {
 	uint16_t kill_wait;
 	char *launch_params;
 	char *licenses;
-	uint16_t log_fmt;                 /* LOG_FMT_* */
+	uint16_t log_fmt; /* LOG_FMT_* */
 	char *mail_domain;
 	char *mail_prog;
 	uint32_t max_array_sz;
@@ -192,7 +192,7 @@ typedef struct {
 	uint32_t max_dbd_msgs;
 	uint32_t max_job_cnt;
 	uint32_t max_job_id;
-	uint64_t max_mem_per_cpu;         /* Encoded as def_mem_per_cpu is */
+	uint64_t max_mem_per_cpu; /* Encoded as def_mem_per_cpu is */
 	uint32_t max_node_cnt;
 	uint32_t max_step_cnt;
 	uint16_t max_tasks_per_node;
@@ -200,29 +200,29 @@ typedef struct {
 	char *mcs_plugin_params;
 	char *metrics_type;
 	uint32_t min_job_age;
-	void *mpi_conf;                   /* A list of name and value pairs */
+	void *mpi_conf; /* A list of name and value pairs */
 	char *mpi_default;
 	char *mpi_params;
 	uint16_t msg_timeout;
 	uint32_t next_job_id;
 	void *node_features_conf;
 	char *node_features_plugins;
-	uint16_t over_time_limit;         /* Minutes */
+	uint16_t over_time_limit; /* Minutes */
 	char *plugindir;
 	char *plugstack;
-	uint32_t preempt_exempt_time;     /* Seconds */
-	uint16_t preempt_mode;            /* PREEMPT_MODE_* */
+	uint32_t preempt_exempt_time; /* Seconds */
+	uint16_t preempt_mode;        /* PREEMPT_MODE_* */
 	char *preempt_params;
 	char *preempt_type;
 	char *prep_params;
 	char *prep_plugins;
-	uint32_t priority_decay_hl;       /* PriorityDecayHalfLife */
+	uint32_t priority_decay_hl; /* PriorityDecayHalfLife */
 	uint32_t priority_calc_period;
 	uint16_t priority_favor_small;
-	uint16_t priority_flags;          /* PRIORITY_FLAGS_* */
+	uint16_t priority_flags; /* PRIORITY_FLAGS_* */
 	uint32_t priority_max_age;
 	char *priority_params;
-	uint16_t priority_reset_period;   /* PRIORITY_RESET_* */
+	uint16_t priority_reset_period; /* PRIORITY_RESET_* */
 	char *priority_type;
 	uint32_t priority_weight_age;
 	uint32_t priority_weight_assoc;
@@ -231,29 +231,29 @@ typedef struct {
 	uint32_t priority_weight_part;
 	uint32_t priority_weight_qos;
 	char *priority_weight_tres;
-	uint16_t private_data;            /* PRIVATE_DATA_* */
+	uint16_t private_data; /* PRIVATE_DATA_* */
 	char *proctrack_type;
 	char **prolog;
 	uint32_t prolog_cnt;
 	char **prolog_slurmctld;
 	uint32_t prolog_slurmctld_cnt;
 	uint16_t prolog_timeout;
-	uint16_t propagate_prio_process;  /* PROP_PRIO_* */
-	uint16_t prolog_flags;            /* PROLOG_FLAG_* */
+	uint16_t propagate_prio_process; /* PROP_PRIO_* */
+	uint16_t prolog_flags;           /* PROLOG_FLAG_* */
 	char *propagate_rlimits;
 	char *propagate_rlimits_except;
 	char *reboot_program;
-	uint16_t reconfig_flags;          /* RECONFIG_* */
+	uint16_t reconfig_flags; /* RECONFIG_* */
 	char *requeue_exit;
 	char *requeue_exit_hold;
 	char *resume_fail_program;
 	char *resume_program;
-	uint16_t resume_rate;             /* Nodes a minute */
+	uint16_t resume_rate; /* Nodes a minute */
 	uint16_t resume_timeout;
 	char *resv_epilog;
-	uint16_t resv_over_run;           /* Minutes */
+	uint16_t resv_over_run; /* Minutes */
 	char *resv_prolog;
-	uint16_t ret2service;             /* ReturnToService */
+	uint16_t ret2service; /* ReturnToService */
 	char *sched_logfile;
 	uint16_t sched_log_level;
 	char *sched_params;
@@ -262,10 +262,10 @@ typedef struct {
 	char *scron_params;
 	char *select_type;
 	void *select_conf_key_pairs;
-	uint16_t select_type_param;       /* select_type_flags_t */
+	uint16_t select_type_param; /* select_type_flags_t */
 	char *site_factor_plugin;
 	char *site_factor_params;
-	char *slurm_conf;                 /* The path of the file */
+	char *slurm_conf; /* The path of the file */
 	uint32_t slurm_user_id;
 	char *slurm_user_name;
 	uint32_t slurmd_user_id;
@@ -290,21 +290,21 @@ typedef struct {
 	uint16_t slurmd_syslog_debug;
 	uint16_t slurmd_timeout;
 	char *srun_epilog;
-	uint16_t *srun_port_range;        /* First and last, or NULL */
+	uint16_t *srun_port_range; /* First and last, or NULL */
 	char *srun_prolog;
 	char *state_save_location;
 	char *suspend_exc_nodes;
 	char *suspend_exc_parts;
 	char *suspend_exc_states;
 	char *suspend_program;
-	uint16_t suspend_rate;            /* Nodes a minute */
+	uint16_t suspend_rate; /* Nodes a minute */
 	uint32_t suspend_time;
 	uint16_t suspend_timeout;
 	char *switch_type;
 	char *switch_param;
 	char *task_epilog;
 	char *task_plugin;
-	uint32_t task_plugin_param;       /* cpu_bind_type_t */
+	uint32_t task_plugin_param; /* cpu_bind_type_t */
 	char *task_prolog;
 	char *tls_params;
 	char *tls_type;
@@ -317,7 +317,7 @@ typedef struct {
 	uint16_t unkillable_timeout;
 	char *url_parser_type;
 	char *version;
-	uint16_t vsize_factor;            /* Percent */
+	uint16_t vsize_factor; /* Percent */
 	uint16_t wait_time;
 	char *x11_params;
 } slurm_conf_t;
@@ -331,7 +331,7 @@ void slurm_print_ctl_conf(FILE *out, slurm_conf_t *conf);
 
 /* Writes it to a new file in the syntax of slurm.conf, as "scontrol write config" does. */
 void slurm_write_ctl_conf(slurm_conf_t *conf, node_info_msg_t *nodes,
-			  partition_info_msg_t *partitions);
+                          partition_info_msg_t *partitions);
 
 /* The settings as a list_t of name and value pairs, for the caller to destroy. */
 void *slurm_ctl_conf_2_key_pairs(slurm_conf_t *conf);

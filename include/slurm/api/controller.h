@@ -80,7 +80,7 @@ typedef struct {
 	list_t *qos_list;   /* slurmdb_qos_rec_t */
 	uint32_t tres_cnt;
 	char **tres_names;
-	list_t *user_list;  /* slurmdb_user_rec_t */
+	list_t *user_list; /* slurmdb_user_rec_t */
 } assoc_mgr_info_msg_t;
 
 /* Succeeds if the controller answers. Index 0 is the primary; the backups follow. */

@@ -27,7 +27,7 @@ int slurm_request_crontab(uid_t uid, char **crontab, char **disabled_lines);
  * and looks in its return_code for a refusal.
  */
 crontab_update_response_msg_t *slurm_update_crontab(uid_t uid, gid_t gid, char *crontab,
-						    list_t *jobs);
+                                                    list_t *jobs);
 
 /* Removes a user's crontab and its jobs. */
 int slurm_remove_crontab(uid_t uid, gid_t gid);

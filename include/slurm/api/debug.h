@@ -80,7 +80,7 @@ extern "C" {
 /* Turn DEBUG_FLAG_* bits on and off, in the controller or on the nodes named. */
 int slurm_set_debugflags(uint64_t debug_flags_plus, uint64_t debug_flags_minus);
 int slurm_set_slurmd_debug_flags(char *node_list, uint64_t debug_flags_plus,
-				 uint64_t debug_flags_minus);
+                                 uint64_t debug_flags_minus);
 
 /* Set the log level of the controller, of the nodes named, or of the scheduler's own log. */
 int slurm_set_debug_level(uint32_t debug_level);

@@ -11,15 +11,15 @@ extern "C" {
 #endif
 
 /* The flags of the calls that signal jobs, and of a job's warn_flags. */
-#define KILL_JOB_BATCH    SLURM_BIT(0)  /* Only the batch shell */
-#define KILL_ARRAY_TASK   SLURM_BIT(1)  /* Only this task, not its whole array */
-#define KILL_STEPS_ONLY   SLURM_BIT(2)  /* The steps but not the batch shell */
-#define KILL_FULL_JOB     SLURM_BIT(3)  /* The steps, the batch shell and its children */
+#define KILL_JOB_BATCH    SLURM_BIT(0) /* Only the batch shell */
+#define KILL_ARRAY_TASK   SLURM_BIT(1) /* Only this task, not its whole array */
+#define KILL_STEPS_ONLY   SLURM_BIT(2) /* The steps but not the batch shell */
+#define KILL_FULL_JOB     SLURM_BIT(3) /* The steps, the batch shell and its children */
 #define KILL_FED_REQUEUE  SLURM_BIT(4)
-#define KILL_HURRY        SLURM_BIT(5)  /* Skip burst buffer stage-out */
-#define KILL_OOM          SLURM_BIT(6)  /* Record it as out of memory */
-#define KILL_NO_SIBS      SLURM_BIT(7)  /* Not the siblings on other clusters */
-#define KILL_JOB_RESV     SLURM_BIT(8)  /* Warn before the reservation ends too */
+#define KILL_HURRY        SLURM_BIT(5) /* Skip burst buffer stage-out */
+#define KILL_OOM          SLURM_BIT(6) /* Record it as out of memory */
+#define KILL_NO_SIBS      SLURM_BIT(7) /* Not the siblings on other clusters */
+#define KILL_JOB_RESV     SLURM_BIT(8) /* Warn before the reservation ends too */
 #define KILL_NO_SIG_FAIL  SLURM_BIT(10)
 #define KILL_JOBS_VERBOSE SLURM_BIT(11) /* Report successes as well as failures */
 #define KILL_CRON         SLURM_BIT(12) /* Allow a crontab job to be cancelled */
@@ -41,21 +41,23 @@ typedef struct {
 	char *admin_comment; /* Recorded on each job; not a filter */
 	uint16_t flags;      /* KILL_* */
 	char *job_name;
-	char **jobs_array;   /* jobs_cnt job ids, as text */
+	char **jobs_array; /* jobs_cnt job ids, as text */
 	uint32_t jobs_cnt;
 	char *partition;
 	char *qos;
 	char *reservation;
 	uint16_t signal;
-	uint32_t state;      /* JOB_END for any */
-	uint32_t user_id;    /* A filter only when user_name is set */
+	uint32_t state;   /* JOB_END for any */
+	uint32_t user_id; /* A filter only when user_name is set */
 	char *user_name;
 	char *wckey;
 	char *nodelist;
 } kill_jobs_msg_t;
 
 /* Initialises a kill_jobs_msg_t to SIGKILL with no filters. User 99 stands for nobody. */
+/* clang-format off */
 #define KILL_JOB_MSG_INITIALIZER { .signal = 9, .state = JOB_END, .user_id = 99 }
+/* clang-format on */
 
 /* What came of signalling one job. */
 typedef struct {

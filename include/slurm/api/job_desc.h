@@ -67,14 +67,14 @@ typedef struct job_descriptor {
 	char *alloc_node;         /* The submitting host */
 	uint16_t alloc_resp_port; /* Where the client waits for the allocation */
 	char *alloc_tls_cert;
-	uint32_t alloc_sid;       /* The submitting session */
+	uint32_t alloc_sid; /* The submitting session */
 	uint32_t argc;
 	char **argv;
-	char *array_inx;          /* As for --array */
+	char *array_inx; /* As for --array */
 	bitstr_t *array_bitmap;
 	char *batch_features;
 	time_t begin_time;
-	uint64_t bitflags;        /* Job flags, from KILL_INV_DEP on */
+	uint64_t bitflags; /* Job flags, from KILL_INV_DEP on */
 	char *burst_buffer;
 	char *clusters;
 	char *cluster_features;
@@ -82,36 +82,36 @@ typedef struct job_descriptor {
 	uint16_t contiguous;
 	char *container;
 	char *container_id;
-	uint16_t core_spec;       /* Cores, or threads with CORE_SPEC_THREAD */
+	uint16_t core_spec; /* Cores, or threads with CORE_SPEC_THREAD */
 	char *cpu_bind;
 	uint16_t cpu_bind_type;
-	uint32_t cpu_freq_min;    /* kHz or CPU_FREQ_* */
+	uint32_t cpu_freq_min; /* kHz or CPU_FREQ_* */
 	uint32_t cpu_freq_max;
 	uint32_t cpu_freq_gov;
 	char *cpus_per_tres;
 	void *crontab_entry;
 	time_t deadline;
-	uint32_t delay_boot;      /* Seconds */
+	uint32_t delay_boot; /* Seconds */
 	char *dependency;
 	time_t end_time;
-	char **environment;       /* env_size strings, each "NAME=value" */
+	char **environment; /* env_size strings, each "NAME=value" */
 	slurm_hash_t env_hash;
 	uint32_t env_size;
 	char *exc_nodes;
 	char *extra;
-	char *features;           /* As for --constraint */
+	char *features; /* As for --constraint */
 	uint64_t fed_siblings_active;
 	uint64_t fed_siblings_viable;
 	uint32_t group_id;
 	uint32_t het_job_offset;
 	void *id;
-	uint16_t immediate;       /* Fail rather than wait */
-	char *job_id_str;         /* The jobs to update, such as "12_[1-4]" */
+	uint16_t immediate; /* Fail rather than wait */
+	char *job_id_str;   /* The jobs to update, such as "12_[1-4]" */
 	char *job_size_str;
 	uint16_t kill_on_node_fail;
 	char *licenses;
 	char *licenses_tot;
-	uint16_t mail_type;       /* MAIL_* */
+	uint16_t mail_type; /* MAIL_* */
 	char *mail_user;
 	char *mcs_label;
 	char *mem_bind;
@@ -119,18 +119,18 @@ typedef struct job_descriptor {
 	char *mem_per_tres;
 	char *name;
 	char *network;
-	uint32_t nice;            /* Plus NICE_OFFSET */
+	uint32_t nice; /* Plus NICE_OFFSET */
 	uint32_t num_tasks;
 	uint16_t oom_kill_step;
-	uint8_t open_mode;        /* OPEN_MODE_* */
+	uint8_t open_mode; /* OPEN_MODE_* */
 	char *origin_cluster;
-	uint16_t other_port;      /* Where the client takes notifications */
+	uint16_t other_port; /* Where the client takes notifications */
 	uint8_t overcommit;
 	char *partition;
 	uint16_t plane_size;
 	char *prefer;
-	uint32_t priority;        /* 0 holds the job */
-	uint32_t profile;         /* ACCT_GATHER_PROFILE_* */
+	uint32_t priority; /* 0 holds the job */
+	uint32_t profile;  /* ACCT_GATHER_PROFILE_* */
 	char *qos;
 	uint16_t reboot;
 	char *resp_host;
@@ -139,29 +139,29 @@ typedef struct job_descriptor {
 	uint16_t requeue;
 	char *reservation;
 	uint16_t resv_port_cnt;
-	char *script;             /* The text of the batch script */
+	char *script; /* The text of the batch script */
 	void *script_buf;
 	slurm_hash_t script_hash;
-	uint16_t shared;          /* JOB_SHARED_* */
+	uint16_t shared; /* JOB_SHARED_* */
 	uint32_t site_factor;
 	char **spank_job_env;
 	uint32_t spank_job_env_size;
-	slurm_step_id_t step_id;  /* The job to update */
+	slurm_step_id_t step_id; /* The job to update */
 	char *submit_line;
-	uint32_t task_dist;       /* task_dist_states_t */
-	uint32_t time_limit;      /* Minutes */
-	uint32_t time_min;        /* Minutes */
+	uint32_t task_dist;  /* task_dist_states_t */
+	uint32_t time_limit; /* Minutes */
+	uint32_t time_min;   /* Minutes */
 	char *tres_bind;
 	char *tres_freq;
-	char *tres_per_job;       /* Such as "gres/gpu:2" */
+	char *tres_per_job; /* Such as "gres/gpu:2" */
 	char *tres_per_node;
 	char *tres_per_socket;
 	char *tres_per_task;
 	uint32_t user_id;
 	uint16_t wait_all_nodes;
-	uint16_t warn_flags;      /* KILL_* */
+	uint16_t warn_flags; /* KILL_* */
 	uint16_t warn_signal;
-	uint16_t warn_time;       /* Seconds before the end to send warn_signal */
+	uint16_t warn_time; /* Seconds before the end to send warn_signal */
 	char *work_dir;
 
 	/* The size and shape of the allocation. "pn" is "per node". */
@@ -185,16 +185,16 @@ typedef struct job_descriptor {
 	uint32_t pn_min_tmp_disk; /* MiB */
 
 	char *req_context;
-	uint32_t req_switch;      /* The most leaf switches to span */
+	uint32_t req_switch; /* The most leaf switches to span */
 	uint16_t segment_size;
 	char *selinux_context;
 	char *std_err;
 	char *std_in;
 	char *std_out;
 	uint64_t *tres_req_cnt;
-	uint32_t wait4switch;     /* Seconds */
+	uint32_t wait4switch; /* Seconds */
 	char *wckey;
-	uint16_t x11;             /* X11_FORWARD_* */
+	uint16_t x11; /* X11_FORWARD_* */
 	char *x11_magic_cookie;
 	char *x11_target;
 	uint16_t x11_target_port;

@@ -12,22 +12,22 @@
  */
 enum job_state_reason {
 	WAIT_NO_REASON,
-	WAIT_PRIORITY,    /* Behind a job of higher priority */
+	WAIT_PRIORITY, /* Behind a job of higher priority */
 	WAIT_DEPENDENCY,
 	WAIT_RESOURCES,
 	WAIT_PART_NODE_LIMIT,
 	WAIT_PART_TIME_LIMIT,
 	WAIT_PART_DOWN,
 	WAIT_PART_INACTIVE,
-	WAIT_HELD,        /* Held by an administrator */
-	WAIT_TIME,        /* Its begin time has not come */
+	WAIT_HELD, /* Held by an administrator */
+	WAIT_TIME, /* Its begin time has not come */
 	WAIT_LICENSES,
 	WAIT_ASSOC_JOB_LIMIT,
 	WAIT_ASSOC_RESOURCE_LIMIT,
 	WAIT_ASSOC_TIME_LIMIT,
 	WAIT_RESERVATION,
 	WAIT_NODE_NOT_AVAIL,
-	WAIT_HELD_USER,   /* Held by its owner */
+	WAIT_HELD_USER, /* Held by its owner */
 	WAIT_NVIDIA_IMEX_CHANNELS,
 	FAIL_DEFER,
 	FAIL_DOWN_PARTITION,
@@ -46,7 +46,7 @@ enum job_state_reason {
 	WAIT_QOS_TIME_LIMIT,
 	FAIL_SIGNAL,
 	DEFUNCT_WAIT_34,
-	WAIT_CLEANING,    /* The previous run is still ending */
+	WAIT_CLEANING, /* The previous run is still ending */
 	WAIT_PROLOG,
 	WAIT_QOS,
 	WAIT_ACCOUNT,
@@ -232,7 +232,7 @@ enum job_state_reason {
 	WAIT_QOS_MAX_UNK_RUN_MINS_PER_USER,
 	WAIT_MAX_POWERED_NODES,
 	WAIT_MPI_PORTS_BUSY,
-	REASON_END,       /* Not a reason: the number of reasons */
+	REASON_END, /* Not a reason: the number of reasons */
 };
 
 #endif /* SLURM_API_JOB_REASON_H */

@@ -17,8 +17,8 @@ enum job_states {
 	JOB_PREEMPTED,
 	JOB_BOOT_FAIL,
 	JOB_DEADLINE,
-	JOB_OOM,      /* Ran out of memory */
-	JOB_END,      /* Not a state: the number of states */
+	JOB_OOM, /* Ran out of memory */
+	JOB_END, /* Not a state: the number of states */
 };
 
 /* A state word is one base state and any of the flags below. */
@@ -47,16 +47,16 @@ enum job_states {
  * Job flags, in the bitflags of a request or a record. Some carry a user's options; the rest are
  * the scheduler's own notes, which clients should not set.
  */
-#define KILL_INV_DEP                SLURM_BIT(0)  /* --kill-on-invalid-dep=yes */
-#define NO_KILL_INV_DEP             SLURM_BIT(1)  /* --kill-on-invalid-dep=no */
+#define KILL_INV_DEP                SLURM_BIT(0) /* --kill-on-invalid-dep=yes */
+#define NO_KILL_INV_DEP             SLURM_BIT(1) /* --kill-on-invalid-dep=no */
 #define HAS_STATE_DIR               SLURM_BIT(2)
 #define BACKFILL_TEST               SLURM_BIT(3)
-#define GRES_ENFORCE_BIND           SLURM_BIT(4)  /* --gres-flags=enforce-binding */
+#define GRES_ENFORCE_BIND           SLURM_BIT(4) /* --gres-flags=enforce-binding */
 #define TEST_NOW_ONLY               SLURM_BIT(5)
 #define JOB_SEND_ENV                SLURM_BIT(6)
 #define GRACE_PREEMPT               SLURM_BIT(7)
-#define SPREAD_JOB                  SLURM_BIT(8)  /* --spread-job */
-#define USE_MIN_NODES               SLURM_BIT(9)  /* --use-min-nodes */
+#define SPREAD_JOB                  SLURM_BIT(8) /* --spread-job */
+#define USE_MIN_NODES               SLURM_BIT(9) /* --use-min-nodes */
 #define JOB_KILL_HURRY              SLURM_BIT(10)
 #define TRES_STR_CALC               SLURM_BIT(11)
 #define SIB_JOB_FLUSH               SLURM_BIT(12)

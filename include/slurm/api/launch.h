@@ -26,8 +26,10 @@ typedef struct slurm_step_io_fds {
 } slurm_step_io_fds_t;
 
 /* Descriptors 0, 1 and 2, for every task and node. */
+/* clang-format off */
 #define SLURM_STEP_IO_FDS_INITIALIZER \
 	{ { 0, INFINITE, INFINITE }, { 1, INFINITE, INFINITE }, { 2, INFINITE, INFINITE } }
+/* clang-format on */
 
 /* What to run and how. Start from slurm_step_launch_params_t_init. */
 typedef struct {
@@ -48,7 +50,7 @@ typedef struct {
 	char *remote_error_filename;
 	char *remote_input_filename;
 	slurm_step_io_fds_t local_fds;
-	bool multi_prog;              /* argv names a --multi-prog file */
+	bool multi_prog; /* argv names a --multi-prog file */
 	bool no_alloc;
 	uint32_t slurmd_debug;
 	uint32_t het_job_node_offset;
@@ -63,13 +65,13 @@ typedef struct {
 	uint32_t het_job_offset;
 	uint32_t het_job_task_offset;
 	char *het_job_node_list;
-	bool parallel_debug;          /* Stop each task for a debugger */
-	uint32_t profile;             /* ACCT_GATHER_PROFILE_* */
+	bool parallel_debug; /* Stop each task for a debugger */
+	uint32_t profile;    /* ACCT_GATHER_PROFILE_* */
 	char *task_prolog;
 	char *task_epilog;
 	uint16_t cpu_bind_type;
 	char *cpu_bind;
-	uint32_t cpu_freq_min;        /* kHz or CPU_FREQ_* */
+	uint32_t cpu_freq_min; /* kHz or CPU_FREQ_* */
 	uint32_t cpu_freq_max;
 	uint32_t cpu_freq_gov;
 	uint16_t mem_bind_type;
@@ -81,15 +83,15 @@ typedef struct {
 	uint16_t cpus_per_task;
 	uint16_t *cpt_compact_array;
 	uint32_t cpt_compact_cnt;
-	uint32_t *cpt_compact_reps;   /* Nodes in a row that share each entry */
+	uint32_t *cpt_compact_reps; /* Nodes in a row that share each entry */
 	uint16_t threads_per_core;
-	uint32_t task_dist;           /* task_dist_states_t */
+	uint32_t task_dist; /* task_dist_states_t */
 	uint16_t tree_width;
 	bool preserve_env;
 	char *mpi_plugin_name;
-	uint8_t open_mode;            /* OPEN_MODE_* */
+	uint8_t open_mode; /* OPEN_MODE_* */
 	char *acctg_freq;
-	bool pty;                     /* Give task 0 a terminal */
+	bool pty; /* Give task 0 a terminal */
 	char **spank_job_env;
 	uint32_t spank_job_env_size;
 	char *tres_bind;
@@ -136,11 +138,11 @@ void slurm_step_launch_params_t_init(slurm_step_launch_params_t *params);
 
 /* Starts the step's tasks, without waiting for them. */
 int slurm_step_launch(slurm_step_ctx_t *ctx, const slurm_step_launch_params_t *params,
-		      const slurm_step_launch_callbacks_t *callbacks);
+                      const slurm_step_launch_callbacks_t *callbacks);
 
 /* Starts more tasks on node_list, sharing the streams and handlers of first_ctx. */
 int slurm_step_launch_add(slurm_step_ctx_t *ctx, slurm_step_ctx_t *first_ctx,
-			  const slurm_step_launch_params_t *params, char *node_list);
+                          const slurm_step_launch_params_t *params, char *node_list);
 
 /* Block until every task has started, or until every task has ended. */
 int slurm_step_launch_wait_start(slurm_step_ctx_t *ctx);

@@ -26,8 +26,8 @@ enum node_states {
 #define NODE_STATE_FLAGS 0xfffffff0
 
 #define NODE_STATE_EXTERNAL         SLURM_BIT(4)
-#define NODE_STATE_RES              SLURM_BIT(5)  /* In a reservation */
-#define NODE_STATE_UNDRAIN          SLURM_BIT(6)  /* Request: clear DRAIN */
+#define NODE_STATE_RES              SLURM_BIT(5) /* In a reservation */
+#define NODE_STATE_UNDRAIN          SLURM_BIT(6) /* Request: clear DRAIN */
 #define NODE_STATE_CLOUD            SLURM_BIT(7)
 #define NODE_RESUME                 SLURM_BIT(8)  /* Request: return to service */
 #define NODE_STATE_DRAIN            SLURM_BIT(9)  /* Takes no new jobs */
@@ -81,7 +81,7 @@ typedef struct acct_gather_node_resp_msg {
 /* A node. */
 typedef struct node_info {
 	uint16_t alloc_cpus;
-	uint64_t alloc_memory;   /* MiB */
+	uint64_t alloc_memory; /* MiB */
 	char *alloc_tres_fmt_str;
 	char *arch;
 	char *bcast_address;
@@ -90,18 +90,18 @@ typedef struct node_info {
 	uint16_t cert_flags;
 	time_t cert_last_renewal;
 	char *cluster_name;
-	uint16_t cores;          /* For each socket */
+	uint16_t cores; /* For each socket */
 	uint16_t core_spec_cnt;
 	uint32_t cpu_bind;
-	uint32_t cpu_load;       /* Load average times 100 */
-	uint64_t free_mem;       /* MiB */
+	uint32_t cpu_load; /* Load average times 100 */
+	uint64_t free_mem; /* MiB */
 	uint16_t cpus;
-	uint16_t cpus_efctv;     /* Those that jobs can use */
+	uint16_t cpus_efctv; /* Those that jobs can use */
 	char *cpu_spec_list;
 	acct_gather_energy_t *energy;
 	char *extra;
 	char *features;
-	char *features_act;      /* The features now active */
+	char *features_act; /* The features now active */
 	char *gres;
 	char *gres_drain;
 	char *gres_used;
@@ -111,30 +111,30 @@ typedef struct node_info {
 	char *mcs_label;
 	uint64_t mem_spec_limit; /* MiB kept for the system */
 	char *name;
-	uint32_t next_state;     /* After a reboot */
+	uint32_t next_state; /* After a reboot */
 	char *node_addr;
 	char *node_hostname;
-	uint32_t node_state;     /* enum node_states and flags */
+	uint32_t node_state; /* enum node_states and flags */
 	char *os;
-	uint32_t owner;          /* The user who has it alone, or NO_VAL */
+	uint32_t owner; /* The user who has it alone, or NO_VAL */
 	char *parameters;
-	char *partitions;        /* See slurm_populate_node_partitions */
+	char *partitions; /* See slurm_populate_node_partitions */
 	uint16_t port;
-	uint64_t real_memory;    /* MiB */
+	uint64_t real_memory; /* MiB */
 	uint16_t res_cores_per_gpu;
 	char *gpu_spec;
 	char *comment;
-	char *reason;            /* Why it is down or drained */
+	char *reason; /* Why it is down or drained */
 	time_t reason_time;
 	uint32_t reason_uid;
 	time_t resume_after;
 	char *resv_name;
 	time_t slurmd_start_time;
 	uint16_t sockets;
-	uint16_t threads;        /* For each core */
-	uint32_t tmp_disk;       /* MiB */
+	uint16_t threads;  /* For each core */
+	uint32_t tmp_disk; /* MiB */
 	char *topology_str;
-	uint32_t weight;         /* Lighter nodes are used first */
+	uint32_t weight; /* Lighter nodes are used first */
 	char *tres_fmt_str;
 	char *version;
 } node_info_t;
@@ -159,7 +159,7 @@ typedef struct slurm_update_node_msg {
 	char *instance_type;
 	char *node_addr;
 	char *node_hostname;
-	char *node_names;      /* The nodes to act on, as a host list */
+	char *node_names; /* The nodes to act on, as a host list */
 	uint32_t node_state;
 	char *reason;
 	uint32_t reason_uid;
@@ -184,16 +184,16 @@ void slurm_free_node_info_msg(node_info_msg_t *nodes);
 
 /* The same, from the cluster given. */
 int slurm_load_node2(time_t update_time, node_info_msg_t **resp, uint16_t show_flags,
-		     slurmdb_cluster_rec_t *cluster);
+                     slurmdb_cluster_rec_t *cluster);
 int slurm_load_node_single2(node_info_msg_t **resp, char *node_name, uint16_t show_flags,
-			    slurmdb_cluster_rec_t *cluster);
+                            slurmdb_cluster_rec_t *cluster);
 
 /* Fills in the partitions member of each node. */
 void slurm_populate_node_partitions(node_info_msg_t *nodes, partition_info_msg_t *partitions);
 
 /* Reads the energy sensors of host. The caller frees *energy, an array of *sensors_cnt readings. */
 int slurm_get_node_energy(char *host, uint16_t context_id, uint16_t delta, uint16_t *sensors_cnt,
-			  acct_gather_energy_t **energy);
+                          acct_gather_energy_t **energy);
 
 /* Looks up the addresses of nodes. The caller owns *alias_addrs. */
 int slurm_get_node_alias_addrs(char *node_list, slurm_node_alias_addrs_t **alias_addrs);

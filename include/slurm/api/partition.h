@@ -69,13 +69,13 @@ typedef struct partition_info {
 	char *allow_accounts;
 	char *allow_groups;
 	char *allow_qos;
-	char *alternate;           /* Takes its jobs while it accepts none */
+	char *alternate; /* Takes its jobs while it accepts none */
 	char *billing_weights_str;
 	char *cluster_name;
-	uint16_t cr_type;          /* select_type_flags_t */
+	uint16_t cr_type; /* select_type_flags_t */
 	uint32_t cpu_bind;
-	uint64_t def_mem_per_cpu;  /* MiB for each node, or for each CPU with MEM_PER_CPU */
-	uint32_t default_time;     /* Minutes */
+	uint64_t def_mem_per_cpu; /* MiB for each node, or for each CPU with MEM_PER_CPU */
+	uint32_t default_time;    /* Minutes */
 	char *deny_accounts;
 	char *deny_qos;
 	uint32_t flags;            /* PART_FLAG_* */
@@ -84,24 +84,24 @@ typedef struct partition_info {
 	char *job_defaults_str;
 	uint32_t max_cpus_per_node;
 	uint32_t max_cpus_per_socket;
-	uint64_t max_mem_per_cpu;  /* Encoded as def_mem_per_cpu is */
+	uint64_t max_mem_per_cpu; /* Encoded as def_mem_per_cpu is */
 	uint32_t max_nodes;
-	uint16_t max_share;        /* Jobs for each resource, and SHARED_FORCE */
-	uint32_t max_time;         /* Minutes */
+	uint16_t max_share; /* Jobs for each resource, and SHARED_FORCE */
+	uint32_t max_time;  /* Minutes */
 	uint32_t min_nodes;
 	char *name;
-	int32_t *node_inx;         /* Pairs of first and last node index, then -1 */
+	int32_t *node_inx; /* Pairs of first and last node index, then -1 */
 	char *nodes;
 	char *nodesets;
-	uint16_t over_time_limit;  /* Minutes */
-	uint16_t preempt_mode;     /* PREEMPT_MODE_* */
+	uint16_t over_time_limit; /* Minutes */
+	uint16_t preempt_mode;    /* PREEMPT_MODE_* */
 	uint16_t priority_job_factor;
 	uint16_t priority_tier;
-	char *qos_char;            /* The name of its own QOS */
-	uint16_t resume_timeout;   /* Seconds */
-	uint16_t state_up;         /* PARTITION_UP and the like */
-	uint32_t suspend_time;     /* Seconds idle before a node powers down */
-	uint16_t suspend_timeout;  /* Seconds */
+	char *qos_char;           /* The name of its own QOS */
+	uint16_t resume_timeout;  /* Seconds */
+	uint16_t state_up;        /* PARTITION_UP and the like */
+	uint32_t suspend_time;    /* Seconds idle before a node powers down */
+	uint16_t suspend_timeout; /* Seconds */
 	char *topology_name;
 	uint32_t total_cpus;
 	uint32_t total_nodes;
@@ -126,7 +126,7 @@ typedef struct delete_partition_msg {
 /* Load the partitions of this cluster, or of the one given. The caller releases *resp. */
 int slurm_load_partitions(time_t update_time, partition_info_msg_t **resp, uint16_t show_flags);
 int slurm_load_partitions2(time_t update_time, partition_info_msg_t **resp, uint16_t show_flags,
-			   slurmdb_cluster_rec_t *cluster);
+                           slurmdb_cluster_rec_t *cluster);
 void slurm_free_partition_info_msg(partition_info_msg_t *partitions);
 
 /* Format a partition as "scontrol show partition" does. The caller frees the string. */

@@ -34,7 +34,7 @@ extern "C" {
 
 /* The terms of one priority. */
 typedef struct {
-	uint32_t nice;      /* Plus NICE_OFFSET */
+	uint32_t nice; /* Plus NICE_OFFSET */
 	double priority_age;
 	double priority_assoc;
 	double priority_fs; /* Fair share */
@@ -43,7 +43,7 @@ typedef struct {
 	double priority_qos;
 	uint32_t priority_site;
 	double *priority_tres;
-	uint32_t tres_cnt;  /* Length of priority_tres and of the two below */
+	uint32_t tres_cnt; /* Length of priority_tres and of the two below */
 	char **tres_names;
 	double *tres_weights;
 } priority_factors_t;

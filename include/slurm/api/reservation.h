@@ -15,7 +15,7 @@ extern "C" {
 #define RESERVE_FLAG_NO_DAILY      SLURM_BIT(3)
 #define RESERVE_FLAG_WEEKLY        SLURM_BIT(4)
 #define RESERVE_FLAG_NO_WEEKLY     SLURM_BIT(5)
-#define RESERVE_FLAG_IGN_JOBS      SLURM_BIT(6)  /* Take nodes even if jobs are on them */
+#define RESERVE_FLAG_IGN_JOBS      SLURM_BIT(6) /* Take nodes even if jobs are on them */
 #define RESERVE_FLAG_NO_IGN_JOB    SLURM_BIT(7)
 #define RESERVE_FLAG_ANY_NODES     SLURM_BIT(8)
 #define RESERVE_FLAG_NO_ANY_NODES  SLURM_BIT(9)
@@ -53,9 +53,9 @@ extern "C" {
 #define RESERVE_FLAG_FORCE_START   SLURM_BIT(42)
 
 /* Any of the flags that make a reservation repeat. */
-#define RESERVE_REOCCURRING                                               \
-	(RESERVE_FLAG_HOURLY | RESERVE_FLAG_DAILY | RESERVE_FLAG_WEEKLY | \
-	 RESERVE_FLAG_WEEKDAY | RESERVE_FLAG_WEEKEND)
+#define RESERVE_REOCCURRING                                                                        \
+	(RESERVE_FLAG_HOURLY | RESERVE_FLAG_DAILY | RESERVE_FLAG_WEEKLY | RESERVE_FLAG_WEEKDAY |   \
+	 RESERVE_FLAG_WEEKEND)
 
 /* The cores reserved on one node. */
 typedef struct resv_core_spec {
@@ -74,13 +74,13 @@ typedef struct reserve_info {
 	resv_core_spec_t *core_spec;
 	time_t end_time;
 	char *features;
-	uint64_t flags;           /* RESERVE_FLAG_* */
+	uint64_t flags; /* RESERVE_FLAG_* */
 	char *groups;
 	char *licenses;
 	uint32_t max_start_delay; /* Seconds */
 	char *name;
 	uint32_t node_cnt;
-	int32_t *node_inx;        /* Pairs of first and last node index, then -1 */
+	int32_t *node_inx; /* Pairs of first and last node index, then -1 */
 	char *node_list;
 	char *partition;
 	uint32_t purge_comp_time; /* Seconds */
@@ -104,12 +104,12 @@ typedef struct resv_desc_msg {
 	char *burst_buffer;
 	char *comment;
 	uint32_t core_cnt;
-	uint32_t duration;        /* Minutes; an alternative to end_time */
+	uint32_t duration; /* Minutes; an alternative to end_time */
 	time_t end_time;
 	char *features;
-	uint64_t flags;           /* RESERVE_FLAG_* */
+	uint64_t flags; /* RESERVE_FLAG_* */
 	char *groups;
-	void *job_ptr;            /* Not for clients */
+	void *job_ptr; /* Not for clients */
 	char *licenses;
 	uint32_t max_start_delay; /* Seconds */
 	char *name;               /* NULL to have a new one named */

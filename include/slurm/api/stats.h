@@ -19,8 +19,8 @@ typedef struct stats_info_request_msg {
 
 /* The counters. Durations are in microseconds. */
 typedef struct stats_info_response_msg {
-	time_t req_time;         /* When they were read */
-	time_t req_time_start;   /* When they were last reset */
+	time_t req_time;       /* When they were read */
+	time_t req_time_start; /* When they were last reset */
 	uint32_t server_thread_count;
 	uint32_t agent_queue_size;
 	uint32_t agent_count;
@@ -58,7 +58,7 @@ typedef struct stats_info_response_msg {
 	uint64_t bf_cycle_sum;
 	uint32_t bf_cycle_last;
 	uint32_t bf_cycle_max;
-	uint32_t *bf_exit;       /* Cycles, by why they ended */
+	uint32_t *bf_exit; /* Cycles, by why they ended */
 	uint32_t bf_exit_cnt;
 	uint32_t bf_last_depth;
 	uint32_t bf_last_depth_try;

@@ -45,7 +45,7 @@ void slurm_free_topo_request_msg(topo_info_request_msg_t *msg);
 
 /* Prints as "scontrol show topology" does. node_list and unit narrow it, unless NULL. */
 void slurm_print_topo_info_msg(FILE *out, topo_info_response_msg_t *msg, char *node_list,
-			       char *unit, int one_liner);
+                               char *unit, int one_liner);
 
 #ifdef __cplusplus
 }

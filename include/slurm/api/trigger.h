@@ -48,7 +48,7 @@ extern "C" {
 
 /* A trigger. Start from slurm_init_trigger_msg. */
 typedef struct trigger_info {
-	uint16_t flags;       /* TRIGGER_FLAG_PERM */
+	uint16_t flags; /* TRIGGER_FLAG_PERM */
 	uint32_t trig_id;
 	uint16_t res_type;    /* TRIGGER_RES_TYPE_* */
 	char *res_id;         /* A job id or a host list */

@@ -11,13 +11,13 @@ extern "C" {
 
 /* The flags of an account, and of a condition on accounts. */
 typedef enum {
-	SLURMDB_ACCT_FLAG_NONE          = 0x000000,
-	SLURMDB_ACCT_FLAG_DELETED       = 0x000001,
-	SLURMDB_ACCT_FLAG_WASSOC        = 0x000002, /* Fetch its associations too */
-	SLURMDB_ACCT_FLAG_WCOORD        = 0x000004, /* Fetch its coordinators too */
+	SLURMDB_ACCT_FLAG_NONE = 0x000000,
+	SLURMDB_ACCT_FLAG_DELETED = 0x000001,
+	SLURMDB_ACCT_FLAG_WASSOC = 0x000002,        /* Fetch its associations too */
+	SLURMDB_ACCT_FLAG_WCOORD = 0x000004,        /* Fetch its coordinators too */
 	SLURMDB_ACCT_FLAG_USER_COORD_NO = 0x000008, /* In a change, clears USER_COORD */
-	SLURMDB_ACCT_FLAG_BASE          = 0x00ffff,
-	SLURMDB_ACCT_FLAG_USER_COORD    = 0x010000, /* Its users are its coordinators */
+	SLURMDB_ACCT_FLAG_BASE = 0x00ffff,
+	SLURMDB_ACCT_FLAG_USER_COORD = 0x010000, /* Its users are its coordinators */
 } slurmdb_acct_flags_t;
 
 /* An account. */
@@ -42,12 +42,12 @@ typedef struct {
 int slurmdb_accounts_add(void *db_conn, list_t *acct_list);
 list_t *slurmdb_accounts_get(void *db_conn, slurmdb_account_cond_t *acct_cond);
 list_t *slurmdb_accounts_modify(void *db_conn, slurmdb_account_cond_t *acct_cond,
-				slurmdb_account_rec_t *acct);
+                                slurmdb_account_rec_t *acct);
 list_t *slurmdb_accounts_remove(void *db_conn, slurmdb_account_cond_t *acct_cond);
 
 /* Adds accounts with their associations. Returns a summary for the caller to free; sets errno. */
 char *slurmdb_accounts_add_cond(void *db_conn, slurmdb_add_assoc_cond_t *add_assoc,
-				slurmdb_account_rec_t *acct);
+                                slurmdb_account_rec_t *acct);
 
 /* Release the objects above. */
 void slurmdb_destroy_account_rec(void *object);

@@ -11,14 +11,14 @@ extern "C" {
 
 /* The flags of an association. */
 typedef enum {
-	ASSOC_FLAG_NONE          = 0x000000,
-	ASSOC_FLAG_DELETED       = 0x000001,
-	ASSOC_FLAG_NO_UPDATE     = 0x000002,
-	ASSOC_FLAG_EXACT         = 0x000004,
+	ASSOC_FLAG_NONE = 0x000000,
+	ASSOC_FLAG_DELETED = 0x000001,
+	ASSOC_FLAG_NO_UPDATE = 0x000002,
+	ASSOC_FLAG_EXACT = 0x000004,
 	ASSOC_FLAG_USER_COORD_NO = 0x000008, /* In a change, clears USER_COORD */
-	ASSOC_FLAG_BASE          = 0x00ffff,
-	ASSOC_FLAG_USER_COORD    = 0x010000, /* The account's users are its coordinators */
-	ASSOC_FLAG_BLOCK_ADD     = 0x020000,
+	ASSOC_FLAG_BASE = 0x00ffff,
+	ASSOC_FLAG_USER_COORD = 0x010000, /* The account's users are its coordinators */
+	ASSOC_FLAG_BLOCK_ADD = 0x020000,
 } slurmdb_assoc_flags_t;
 
 /* In shares_raw: take the fair share of the parent. */
@@ -66,7 +66,7 @@ typedef struct {
  * an array, and only records from the controller have those.
  */
 struct slurmdb_assoc_rec {
-	list_t *accounting_list;                 /* slurmdb_accounting_rec_t */
+	list_t *accounting_list; /* slurmdb_accounting_rec_t */
 	char *acct;
 	struct slurmdb_assoc_rec *assoc_next;    /* Not for clients */
 	struct slurmdb_assoc_rec *assoc_next_id; /* Not for clients */
@@ -84,11 +84,11 @@ struct slurmdb_assoc_rec {
 	uint64_t *grp_tres_mins_ctld;
 	char *grp_tres_run_mins;
 	uint64_t *grp_tres_run_mins_ctld;
-	uint32_t grp_wall;                       /* Minutes */
+	uint32_t grp_wall; /* Minutes */
 	uint32_t id;
-	uint16_t is_def;                         /* 1 for the user's default */
+	uint16_t is_def; /* 1 for the user's default */
 	slurmdb_assoc_usage_t *leaf_usage;
-	char *lineage;                           /* Its path from the root */
+	char *lineage; /* Its path from the root */
 	uint32_t max_jobs;
 	uint32_t max_jobs_accrue;
 	uint32_t max_submit_jobs;
@@ -100,44 +100,44 @@ struct slurmdb_assoc_rec {
 	uint64_t *max_tres_ctld;
 	char *max_tres_pn;
 	uint64_t *max_tres_pn_ctld;
-	uint32_t max_wall_pj;                    /* Minutes */
+	uint32_t max_wall_pj; /* Minutes */
 	uint32_t min_prio_thresh;
 	char *parent_acct;
 	uint32_t parent_id;
 	char *partition;
 	uint32_t priority;
-	list_t *qos_list;                        /* Ids as strings; "+" or "-" adds or removes */
+	list_t *qos_list; /* Ids as strings; "+" or "-" adds or removes */
 	uint32_t shares_raw;
 	uint32_t uid;
 	slurmdb_assoc_usage_t *usage;
-	char *user;                              /* NULL for the account itself */
-	slurmdb_user_rec_t *user_rec;            /* Borrowed */
+	char *user;                   /* NULL for the account itself */
+	slurmdb_user_rec_t *user_rec; /* Borrowed */
 };
 
 /* What an association is using now, and its standing in fair share. */
 struct slurmdb_assoc_usage {
-	uint32_t accrue_cnt;                   /* Jobs that are gaining age priority */
-	list_t *children_list;                 /* Borrowed slurmdb_assoc_rec_t */
+	uint32_t accrue_cnt;   /* Jobs that are gaining age priority */
+	list_t *children_list; /* Borrowed slurmdb_assoc_rec_t */
 	bitstr_t *grp_node_bitmap;
 	uint16_t *grp_node_job_cnt;
 	uint64_t *grp_used_tres;
 	uint64_t *grp_used_tres_run_secs;
-	double grp_used_wall;                  /* Seconds */
+	double grp_used_wall; /* Seconds */
 	double fs_factor;
 	uint32_t level_shares;                 /* The sum over it and its siblings */
 	slurmdb_assoc_rec_t *parent_assoc_ptr; /* Borrowed */
 	double priority_norm;
-	slurmdb_assoc_rec_t *fs_assoc_ptr;     /* Borrowed: its parent for fair share */
+	slurmdb_assoc_rec_t *fs_assoc_ptr; /* Borrowed: its parent for fair share */
 	double shares_norm;
-	uint32_t tres_cnt;                     /* Length of the TRES arrays */
+	uint32_t tres_cnt; /* Length of the TRES arrays */
 	long double usage_efctv;
 	long double usage_norm;
-	long double usage_raw;                 /* Billing-seconds, after decay */
+	long double usage_raw; /* Billing-seconds, after decay */
 	long double *usage_tres_raw;
 	uint32_t used_jobs;
 	uint32_t used_submit_jobs;
 	long double level_fs;
-	bitstr_t *valid_qos;                   /* By QOS id */
+	bitstr_t *valid_qos; /* By QOS id */
 };
 
 /* How many of an association's or a user's jobs backfill tried in its last cycle. */
@@ -162,7 +162,7 @@ typedef struct {
 	slurmdb_assoc_rec_t *assoc; /* Borrowed */
 	char *key;
 	char *sort_name;
-	list_t *children;           /* slurmdb_hierarchical_rec_t */
+	list_t *children; /* slurmdb_hierarchical_rec_t */
 } slurmdb_hierarchical_rec_t;
 
 /* A name, and the indented form in which a tree shows it. */
@@ -177,7 +177,7 @@ typedef struct {
 int slurmdb_associations_add(void *db_conn, list_t *assoc_list);
 list_t *slurmdb_associations_get(void *db_conn, slurmdb_assoc_cond_t *assoc_cond);
 list_t *slurmdb_associations_modify(void *db_conn, slurmdb_assoc_cond_t *assoc_cond,
-				    slurmdb_assoc_rec_t *assoc);
+                                    slurmdb_assoc_rec_t *assoc);
 list_t *slurmdb_associations_remove(void *db_conn, slurmdb_assoc_cond_t *assoc_cond);
 
 /* Finds inconsistencies. Each is a slurmdb_assoc_rec_t whose id is a slurmdb_problem_type_t. */

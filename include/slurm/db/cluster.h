@@ -26,12 +26,12 @@ typedef enum {
 
 /* The flags of a cluster. */
 typedef enum {
-	CLUSTER_FLAG_NONE     = 0x0000,
+	CLUSTER_FLAG_NONE = 0x0000,
 	CLUSTER_FLAG_REGISTER = 0x0001,
-	CLUSTER_FLAG_DELETED  = 0x0002,
-	CLUSTER_FLAG_MULTSD   = 0x0080, /* May run several node daemons on a host */
-	CLUSTER_FLAG_FED      = 0x0800, /* In a federation */
-	CLUSTER_FLAG_EXT      = 0x1000, /* Its main accounting is elsewhere */
+	CLUSTER_FLAG_DELETED = 0x0002,
+	CLUSTER_FLAG_MULTSD = 0x0080, /* May run several node daemons on a host */
+	CLUSTER_FLAG_FED = 0x0800,    /* In a federation */
+	CLUSTER_FLAG_EXT = 0x1000,    /* Its main accounting is elsewhere */
 } slurmdb_cluster_flags_t;
 
 /* A cluster's base state in its federation. */
@@ -72,12 +72,12 @@ struct slurmdb_cluster_rec {
 	uint16_t id;
 	slurmdb_cluster_fed_t fed;
 	slurmdb_cluster_flags_t flags;
-	pthread_mutex_t lock;    /* Not for clients */
+	pthread_mutex_t lock; /* Not for clients */
 	char *name;
 	char *nodes;
 	slurmdb_assoc_rec_t *root_assoc;
 	uint16_t rpc_version;
-	list_t *send_rpc;        /* Not for clients */
+	list_t *send_rpc; /* Not for clients */
 	char *tres_str;
 };
 
@@ -103,7 +103,7 @@ typedef struct {
 	uint64_t over_secs;  /* Committed beyond what there was */
 	uint64_t pdown_secs; /* Down as planned */
 	time_t period_start;
-	uint64_t plan_secs;  /* Idle while jobs were waiting */
+	uint64_t plan_secs; /* Idle while jobs were waiting */
 	slurmdb_tres_rec_t tres_rec;
 } slurmdb_cluster_accounting_rec_t;
 
@@ -114,7 +114,7 @@ extern slurmdb_cluster_rec_t *working_cluster_rec;
 int slurmdb_clusters_add(void *db_conn, list_t *cluster_list);
 list_t *slurmdb_clusters_get(void *db_conn, slurmdb_cluster_cond_t *cluster_cond);
 list_t *slurmdb_clusters_modify(void *db_conn, slurmdb_cluster_cond_t *cluster_cond,
-				slurmdb_cluster_rec_t *cluster);
+                                slurmdb_cluster_rec_t *cluster);
 list_t *slurmdb_clusters_remove(void *db_conn, slurmdb_cluster_cond_t *cluster_cond);
 
 /* The clusters with these comma-separated names, or "all", ready to be working_cluster_rec. */
@@ -122,9 +122,9 @@ list_t *slurmdb_get_info_cluster(char *cluster_names);
 
 /* Find which of the clusters named would start a job first. The caller releases *cluster_rec. */
 int slurmdb_get_first_avail_cluster(job_desc_msg_t *req, char *cluster_names,
-				    slurmdb_cluster_rec_t **cluster_rec);
+                                    slurmdb_cluster_rec_t **cluster_rec);
 int slurmdb_get_first_het_job_cluster(list_t *descs, char *cluster_names,
-				      slurmdb_cluster_rec_t **cluster_rec);
+                                      slurmdb_cluster_rec_t **cluster_rec);
 
 /* Prepare and release the objects above. */
 void slurmdb_init_cluster_rec(slurmdb_cluster_rec_t *cluster, bool free_it);

@@ -80,7 +80,7 @@ typedef struct {
 	list_t *rollup_stats; /* slurmdb_rollup_stats_t */
 	list_t *rpc_list;     /* slurmdb_rpc_obj_t */
 	time_t time_start;
-	list_t *user_list;    /* slurmdb_rpc_obj_t */
+	list_t *user_list; /* slurmdb_rpc_obj_t */
 } slurmdb_stats_rec_t;
 
 /* Opens a connection. persist_conn_flags, unless NULL, receives the service's flags. */
@@ -114,7 +114,7 @@ int slurmdb_usage_get(void *db_conn, void *record, int type, time_t start, time_
 
 /* Sums the usage between two times again, and with archive_data archives and purges as well. */
 int slurmdb_usage_roll(void *db_conn, time_t start, time_t end, uint16_t archive_data,
-		       list_t **rollup_stats);
+                       list_t **rollup_stats);
 
 /* Release the objects above. */
 void slurmdb_destroy_update_object(void *object);

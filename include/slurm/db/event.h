@@ -24,11 +24,11 @@ typedef struct {
 	char *cluster_nodes;
 	uint16_t event_type; /* slurmdb_event_type_t */
 	char *node_name;
-	time_t period_end;   /* 0 while it lasts */
+	time_t period_end; /* 0 while it lasts */
 	time_t period_start;
 	char *reason;
 	uint32_t reason_uid;
-	uint32_t state;      /* enum node_states and flags */
+	uint32_t state; /* enum node_states and flags */
 	char *tres_str;
 } slurmdb_event_rec_t;
 

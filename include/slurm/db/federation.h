@@ -33,7 +33,7 @@ typedef struct {
 int slurmdb_federations_add(void *db_conn, list_t *federation_list);
 list_t *slurmdb_federations_get(void *db_conn, slurmdb_federation_cond_t *fed_cond);
 list_t *slurmdb_federations_modify(void *db_conn, slurmdb_federation_cond_t *fed_cond,
-				   slurmdb_federation_rec_t *fed);
+                                   slurmdb_federation_rec_t *fed);
 list_t *slurmdb_federations_remove(void *db_conn, slurmdb_federation_cond_t *fed_cond);
 
 /* Prepare and release the objects above. */

@@ -12,7 +12,7 @@ extern "C" {
 
 /* The flags of a job's record, which mostly say what started it. */
 #define SLURMDB_JOB_FLAG_NONE     0x00
-#define SLURMDB_JOB_CLEAR_SCHED   0x0f         /* Mask of the next four */
+#define SLURMDB_JOB_CLEAR_SCHED   0x0f /* Mask of the next four */
 #define SLURMDB_JOB_FLAG_NOTSET   SLURM_BIT(0)
 #define SLURMDB_JOB_FLAG_SUBMIT   SLURM_BIT(1) /* Started as it was submitted */
 #define SLURMDB_JOB_FLAG_SCHED    SLURM_BIT(2) /* Started by the main scheduler */
@@ -42,7 +42,7 @@ typedef struct {
 	uint32_t cpus_min;
 	uint32_t db_flags; /* SLURMDB_JOB_FLAG_* */
 	int32_t exitcode;
-	uint32_t flags;    /* JOBCOND_FLAG_* */
+	uint32_t flags; /* JOBCOND_FLAG_* */
 	list_t *format_list;
 	list_t *groupid_list;
 	list_t *jobname_list;
@@ -59,7 +59,7 @@ typedef struct {
 	uint32_t timelimit_min;
 	time_t usage_end;
 	time_t usage_start;
-	char *used_nodes;  /* A host list */
+	char *used_nodes; /* A host list */
 	list_t *userid_list;
 	list_t *wckey_list;
 } slurmdb_job_cond_t;
@@ -93,7 +93,7 @@ typedef struct {
 typedef struct {
 	char *account;
 	char *admin_comment;
-	uint32_t alloc_nodes;       /* A count */
+	uint32_t alloc_nodes; /* A count */
 	uint32_t array_job_id;
 	uint32_t array_max_tasks;
 	uint32_t array_task_id;
@@ -103,18 +103,18 @@ typedef struct {
 	char *cluster;
 	char *constraints;
 	char *container;
-	uint64_t db_index;          /* Identifies this run */
-	uint32_t derived_ec;        /* Highest wait status of any step */
-	char *derived_es;           /* The job's comment */
-	uint32_t elapsed;           /* Seconds */
+	uint64_t db_index;   /* Identifies this run */
+	uint32_t derived_ec; /* Highest wait status of any step */
+	char *derived_es;    /* The job's comment */
+	uint32_t elapsed;    /* Seconds */
 	time_t eligible;
 	time_t end;
 	char *env;
-	uint32_t exitcode;          /* Wait status */
+	uint32_t exitcode; /* Wait status */
 	char *extra;
 	char *failed_node;
-	uint32_t flags;             /* SLURMDB_JOB_FLAG_* */
-	void *first_step_ptr;       /* Borrowed from steps */
+	uint32_t flags;       /* SLURMDB_JOB_FLAG_* */
+	void *first_step_ptr; /* Borrowed from steps */
 	uint32_t gid;
 	uint32_t het_job_id;
 	uint32_t het_job_offset;
@@ -129,8 +129,8 @@ typedef struct {
 	uint32_t qosid;
 	char *qos_req;
 	uint32_t req_cpus;
-	uint64_t req_mem;           /* MiB for each node, or for each CPU with MEM_PER_CPU */
-	uint32_t requid;            /* Who cancelled it */
+	uint64_t req_mem; /* MiB for each node, or for each CPU with MEM_PER_CPU */
+	uint32_t requid;  /* Who cancelled it */
 	uint16_t restart_cnt;
 	uint32_t resvid;
 	char *resv_name;
@@ -147,11 +147,11 @@ typedef struct {
 	char *std_out;
 	time_t submit;
 	char *submit_line;
-	uint32_t suspended;         /* Seconds */
+	uint32_t suspended; /* Seconds */
 	char *system_comment;
 	uint64_t sys_cpu_sec;
 	uint64_t sys_cpu_usec;
-	uint32_t timelimit;         /* Minutes */
+	uint32_t timelimit; /* Minutes */
 	uint64_t tot_cpu_sec;
 	uint64_t tot_cpu_usec;
 	char *tres_alloc_str;
@@ -170,7 +170,7 @@ typedef struct {
 typedef struct {
 	char *container;
 	char *cwd;
-	uint32_t elapsed;           /* Seconds */
+	uint32_t elapsed; /* Seconds */
 	time_t end;
 	int32_t exitcode;           /* Wait status */
 	slurmdb_job_rec_t *job_ptr; /* Borrowed: the job that owns this step */
@@ -181,9 +181,9 @@ typedef struct {
 	uint32_t req_cpufreq_min;
 	uint32_t req_cpufreq_max;
 	uint32_t req_cpufreq_gov;
-	uint32_t requid;            /* Who cancelled it */
+	uint32_t requid; /* Who cancelled it */
 	time_t start;
-	uint32_t state;             /* enum job_states and flags */
+	uint32_t state; /* enum job_states and flags */
 	slurmdb_stats_t stats;
 	slurm_step_id_t step_id;
 	char *stepname;
@@ -191,11 +191,11 @@ typedef struct {
 	char *std_in;
 	char *std_out;
 	char *submit_line;
-	uint32_t suspended;         /* Seconds */
+	uint32_t suspended; /* Seconds */
 	uint64_t sys_cpu_sec;
 	uint32_t sys_cpu_usec;
-	uint32_t task_dist;         /* task_dist_states_t */
-	uint32_t timelimit;         /* Minutes */
+	uint32_t task_dist; /* task_dist_states_t */
+	uint32_t timelimit; /* Minutes */
 	uint64_t tot_cpu_sec;
 	uint32_t tot_cpu_usec;
 	char *tres_alloc_str;

@@ -10,25 +10,25 @@ extern "C" {
 
 /* The flags of a QOS. The last three say how a change applies the others. */
 typedef enum {
-	QOS_FLAG_NONE                = 0x00000000,
-	QOS_FLAG_PART_MIN_NODE       = 0x00000001, /* May override the partition's limit */
-	QOS_FLAG_PART_MAX_NODE       = 0x00000002, /* Likewise */
-	QOS_FLAG_PART_TIME_LIMIT     = 0x00000004, /* Likewise */
+	QOS_FLAG_NONE = 0x00000000,
+	QOS_FLAG_PART_MIN_NODE = 0x00000001,   /* May override the partition's limit */
+	QOS_FLAG_PART_MAX_NODE = 0x00000002,   /* Likewise */
+	QOS_FLAG_PART_TIME_LIMIT = 0x00000004, /* Likewise */
 	QOS_FLAG_ENFORCE_USAGE_THRES = 0x00000008,
-	QOS_FLAG_NO_RESERVE          = 0x00000010, /* Backfill keeps no nodes for its jobs */
-	QOS_FLAG_REQ_RESV            = 0x00000020,
-	QOS_FLAG_DENY_LIMIT          = 0x00000040, /* Refuse a job over a limit */
-	QOS_FLAG_OVER_PART_QOS       = 0x00000080, /* Overrides the partition's QOS */
-	QOS_FLAG_NO_DECAY            = 0x00000100,
-	QOS_FLAG_USAGE_FACTOR_SAFE   = 0x00000200,
-	QOS_FLAG_RELATIVE            = 0x00000400, /* Limits are percentages */
-	QOS_FLAG_RELATIVE_SET        = 0x00000800,
-	QOS_FLAG_PART_QOS            = 0x00001000,
-	QOS_FLAG_DELETED             = 0x00002000,
-	QOS_FLAG_BASE                = 0x0fffffff,
-	QOS_FLAG_NOTSET              = 0x10000000,
-	QOS_FLAG_ADD                 = 0x20000000,
-	QOS_FLAG_REMOVE              = 0x40000000,
+	QOS_FLAG_NO_RESERVE = 0x00000010, /* Backfill keeps no nodes for its jobs */
+	QOS_FLAG_REQ_RESV = 0x00000020,
+	QOS_FLAG_DENY_LIMIT = 0x00000040,    /* Refuse a job over a limit */
+	QOS_FLAG_OVER_PART_QOS = 0x00000080, /* Overrides the partition's QOS */
+	QOS_FLAG_NO_DECAY = 0x00000100,
+	QOS_FLAG_USAGE_FACTOR_SAFE = 0x00000200,
+	QOS_FLAG_RELATIVE = 0x00000400, /* Limits are percentages */
+	QOS_FLAG_RELATIVE_SET = 0x00000800,
+	QOS_FLAG_PART_QOS = 0x00001000,
+	QOS_FLAG_DELETED = 0x00002000,
+	QOS_FLAG_BASE = 0x0fffffff,
+	QOS_FLAG_NOTSET = 0x10000000,
+	QOS_FLAG_ADD = 0x20000000,
+	QOS_FLAG_REMOVE = 0x40000000,
 } slurmdb_qos_flags_t;
 
 /* What one account or one user is using under a QOS. */
@@ -55,9 +55,9 @@ typedef struct {
 	uint32_t grp_used_submit_jobs;
 	uint64_t *grp_used_tres;
 	uint64_t *grp_used_tres_run_secs;
-	double grp_used_wall;    /* Seconds */
+	double grp_used_wall; /* Seconds */
 	double norm_priority;
-	uint32_t tres_cnt;       /* Length of the TRES arrays */
+	uint32_t tres_cnt; /* Length of the TRES arrays */
 	long double usage_raw;
 	long double *usage_tres_raw;
 	list_t *user_limit_list; /* slurmdb_used_limits_t */
@@ -73,7 +73,7 @@ typedef struct {
 	char *description;
 	uint32_t id;
 	slurmdb_qos_flags_t flags;
-	uint32_t grace_time;          /* Seconds */
+	uint32_t grace_time; /* Seconds */
 	uint32_t grp_jobs_accrue;
 	uint32_t grp_jobs;
 	uint32_t grp_submit_jobs;
@@ -83,8 +83,8 @@ typedef struct {
 	uint64_t *grp_tres_mins_ctld;
 	char *grp_tres_run_mins;
 	uint64_t *grp_tres_run_mins_ctld;
-	uint32_t grp_wall;            /* Minutes */
-	double limit_factor;          /* Scales the association's TRES limits */
+	uint32_t grp_wall;   /* Minutes */
+	double limit_factor; /* Scales the association's TRES limits */
 	uint32_t max_jobs_pa;
 	uint32_t max_jobs_pu;
 	uint32_t max_jobs_accrue_pa;
@@ -105,7 +105,7 @@ typedef struct {
 	uint64_t *max_tres_run_mins_pa_ctld;
 	char *max_tres_run_mins_pu;
 	uint64_t *max_tres_run_mins_pu_ctld;
-	uint32_t max_wall_pj;         /* Minutes */
+	uint32_t max_wall_pj; /* Minutes */
 	uint32_t min_prio_thresh;
 	char *min_tres_pj;
 	uint64_t *min_tres_pj_ctld;
@@ -117,7 +117,7 @@ typedef struct {
 	uint32_t priority;
 	uint64_t *relative_tres_cnt;
 	slurmdb_qos_usage_t *usage;
-	double usage_factor;          /* Scales what its jobs are charged */
+	double usage_factor; /* Scales what its jobs are charged */
 	double usage_thres;
 } slurmdb_qos_rec_t;
 

@@ -57,7 +57,7 @@ typedef struct {
 	list_t *assoc_list; /* slurmdb_report_assoc_rec_t */
 	char *name;
 	list_t *tres_list;
-	list_t *user_list;  /* slurmdb_report_user_rec_t */
+	list_t *user_list; /* slurmdb_report_user_rec_t */
 } slurmdb_report_cluster_rec_t;
 
 /* The jobs in one range of sizes. */
@@ -94,7 +94,7 @@ list_t *slurmdb_report_cluster_user_by_wckey(void *db_conn, slurmdb_wckey_cond_t
 
 /* The heaviest users, in the same form. group_accounts gives a user one row for all accounts. */
 list_t *slurmdb_report_user_top_usage(void *db_conn, slurmdb_user_cond_t *user_cond,
-				      bool group_accounts);
+                                      bool group_accounts);
 
 /*
  * Usage by size of job, as a list of slurmdb_report_cluster_grouping_t. grouping_list has the
@@ -102,14 +102,14 @@ list_t *slurmdb_report_user_top_usage(void *db_conn, slurmdb_user_cond_t *user_c
  * acct_as_parent reports on the children of the accounts selected.
  */
 list_t *slurmdb_report_job_sizes_grouped_by_account(void *db_conn, slurmdb_job_cond_t *job_cond,
-						    list_t *grouping_list, bool flat_view,
-						    bool acct_as_parent);
+                                                    list_t *grouping_list, bool flat_view,
+                                                    bool acct_as_parent);
 list_t *slurmdb_report_job_sizes_grouped_by_wckey(void *db_conn, slurmdb_job_cond_t *job_cond,
-						  list_t *grouping_list);
+                                                  list_t *grouping_list);
 list_t *slurmdb_report_job_sizes_grouped_by_account_then_wckey(void *db_conn,
-							       slurmdb_job_cond_t *job_cond,
-							       list_t *grouping_list,
-							       bool flat_view, bool acct_as_parent);
+                                                               slurmdb_job_cond_t *job_cond,
+                                                               list_t *grouping_list,
+                                                               bool flat_view, bool acct_as_parent);
 
 /* Release the objects above. */
 void slurmdb_destroy_report_assoc_rec(void *object);

@@ -10,14 +10,14 @@ extern "C" {
 
 /* A reservation, over a period in which it did not change. */
 typedef struct {
-	char *assocs;       /* The ids of the associations that may use it */
+	char *assocs; /* The ids of the associations that may use it */
 	char *cluster;
 	char *comment;
-	uint64_t flags;     /* RESERVE_FLAG_* */
+	uint64_t flags; /* RESERVE_FLAG_* */
 	uint32_t id;
 	char *name;
 	char *nodes;
-	char *node_inx;     /* Node indexes, as ranges */
+	char *node_inx; /* Node indexes, as ranges */
 	time_t time_end;
 	time_t time_force;
 	time_t time_start;

@@ -37,13 +37,13 @@ typedef struct {
 	slurmdb_clus_res_rec_t *clus_res_rec;
 	uint32_t count;
 	char *description;
-	uint32_t flags;         /* SLURMDB_RES_FLAG_* */
+	uint32_t flags; /* SLURMDB_RES_FLAG_* */
 	uint32_t id;
 	time_t last_update;
-	char *manager;          /* The kind of server */
+	char *manager; /* The kind of server */
 	char *name;
 	char *server;
-	uint32_t type;          /* slurmdb_resource_type_t */
+	uint32_t type; /* slurmdb_resource_type_t */
 } slurmdb_res_rec_t;
 
 /* Selects shared resources. */

@@ -14,9 +14,9 @@ typedef struct {
 	uint32_t rec_count;
 	uint64_t count;
 	uint32_t id;
-	char modifier;       /* '+' or '-' in a relative change */
-	char *name;          /* Such as "gpu"; NULL for a plain type */
-	char *type;          /* Such as "cpu", "mem" or "gres" */
+	char modifier; /* '+' or '-' in a relative change */
+	char *name;    /* Such as "gpu"; NULL for a plain type */
+	char *type;    /* Such as "cpu", "mem" or "gres" */
 } slurmdb_tres_rec_t;
 
 /* Selects resources. */

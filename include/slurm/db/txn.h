@@ -15,7 +15,7 @@ typedef struct {
 	char *actor_name;
 	char *clusters;
 	uint32_t id;
-	char *set_info;    /* What was set */
+	char *set_info; /* What was set */
 	time_t timestamp;
 	char *users;
 	char *where_query; /* What it was applied to */

@@ -28,15 +28,15 @@ struct slurmdb_user_rec {
 	uint16_t admin_level; /* slurmdb_admin_level_t */
 	list_t *assoc_list;   /* slurmdb_assoc_rec_t */
 	slurmdb_bf_usage_t *bf_usage;
-	list_t *coord_accts;  /* slurmdb_coord_rec_t */
+	list_t *coord_accts; /* slurmdb_coord_rec_t */
 	uint32_t def_qos_id;
 	char *default_acct;
 	char *default_wckey;
-	uint32_t flags;       /* SLURMDB_USER_FLAG_* */
+	uint32_t flags; /* SLURMDB_USER_FLAG_* */
 	char *name;
-	char *old_name;       /* Before a change of name */
+	char *old_name; /* Before a change of name */
 	uint32_t uid;
-	list_t *wckey_list;   /* slurmdb_wckey_rec_t */
+	list_t *wckey_list; /* slurmdb_wckey_rec_t */
 };
 
 /* Selects users. Their names go in the user_list of assoc_cond. */
@@ -67,16 +67,16 @@ typedef struct {
 int slurmdb_users_add(void *db_conn, list_t *user_list);
 list_t *slurmdb_users_get(void *db_conn, slurmdb_user_cond_t *user_cond);
 list_t *slurmdb_users_modify(void *db_conn, slurmdb_user_cond_t *user_cond,
-			     slurmdb_user_rec_t *user);
+                             slurmdb_user_rec_t *user);
 list_t *slurmdb_users_remove(void *db_conn, slurmdb_user_cond_t *user_cond);
 
 /* Adds users with their associations. Returns a summary for the caller to free; sets errno. */
 char *slurmdb_users_add_cond(void *db_conn, slurmdb_add_assoc_cond_t *add_assoc,
-			     slurmdb_user_rec_t *user);
+                             slurmdb_user_rec_t *user);
 
 /* Declared for source compatibility only: use slurmdb_users_add_cond. */
 list_t *slurmdb_users_add_conn(void *db_conn, slurmdb_user_rec_t *user,
-			       slurmdb_assoc_cond_t *assoc_cond, slurmdb_assoc_rec_t *assoc);
+                               slurmdb_assoc_cond_t *assoc_cond, slurmdb_assoc_rec_t *assoc);
 
 /* Make the users coordinators of the accounts named in acct_list, or stop them being so. */
 int slurmdb_coord_add(void *db_conn, list_t *acct_list, slurmdb_user_cond_t *user_cond);

@@ -18,9 +18,9 @@ enum {
 typedef struct {
 	list_t *accounting_list; /* slurmdb_accounting_rec_t */
 	char *cluster;
-	uint32_t flags;          /* SLURMDB_WCKEY_FLAG_* */
+	uint32_t flags; /* SLURMDB_WCKEY_FLAG_* */
 	uint32_t id;
-	uint16_t is_def;         /* 1 for the user's default */
+	uint16_t is_def; /* 1 for the user's default */
 	char *name;
 	uint32_t uid;
 	char *user;
@@ -44,7 +44,7 @@ typedef struct {
 int slurmdb_wckeys_add(void *db_conn, list_t *wckey_list);
 list_t *slurmdb_wckeys_get(void *db_conn, slurmdb_wckey_cond_t *wckey_cond);
 list_t *slurmdb_wckeys_modify(void *db_conn, slurmdb_wckey_cond_t *wckey_cond,
-			      slurmdb_wckey_rec_t *wckey);
+                              slurmdb_wckey_rec_t *wckey);
 list_t *slurmdb_wckeys_remove(void *db_conn, slurmdb_wckey_cond_t *wckey_cond);
 
 /* Prepare and release the objects above. */
