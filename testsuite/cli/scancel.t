@@ -87,3 +87,19 @@ array=$(sleeper -a 1-3%1)
 await_state "${array}_1" RUNNING
 ok 'a signal to an array passes over its waiting tasks' scancel -b -s CONT "$array"
 refused 'but fails if it reaches none' "${array}_\\[2-3\\]" scancel -b -s CONT "${array}_[2-3]"
+
+end_jobs
+bystander=$(sleeper -H)
+job=$(submit -n2 -o /dev/null --wrap 'srun -n1 -J first sh -c "trap \"echo got >usr1\" USR1
+	touch trapped; while :; do sleep 0.05; done"; touch after; exec sleep 600')
+await test -e trapped
+is 'scontrol shows a step' "StepId=$job.0 Tasks=1 Name=first" keys step "$job.0" StepId Tasks Name
+refused 'and not one that never was' 'Job step .* not found' scontrol show step "$job.7"
+refused 'a malformed step' 'Invalid job id' scancel "$job.first"
+refused 'an unknown step' "job step id $job.7" scancel "$job.7"
+scancel -n another "$job.0"
+scancel -s USR1 "$job.0"
+eventually 'a signal to a step, which a filter spared' got cat usr1
+scancel --me "$job.0"
+ok 'cancelling a step lets its script go on' await test -e after
+is 'and ends no job' 'PENDING RUNNING' echo "$(state "$bystander") $(state "$job")"

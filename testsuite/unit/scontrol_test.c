@@ -50,6 +50,23 @@ static void job_ids_are_told_from_other_text(void **state)
 			fail_msg("\"%s\" was accepted", *text);
 }
 
+static void step_names_are_read_as_they_are_written(void **state)
+{
+	static const char *const good[] = { "1.0", "12_3.7", "12_[1,3].batch", "5.extern" };
+	static const char *const bad[] = { ".0", "1.", "1.x", "1.0.0", "1.4294967294", "x.0" };
+	uint32_t number;
+
+	ARRAY_FOREACH (text, good) {
+		AUTO_FREE char *job = step_name_split(*text, &number);
+
+		assert_non_null(job);
+		ASSERT_PUTS(*text + strlen(job) + 1, step_number_put, number);
+	}
+	ARRAY_FOREACH (text, bad)
+		if (step_name_split(*text, &number))
+			fail_msg("\"%s\" was accepted", *text);
+}
+
 static void a_list_splits_into_the_items_that_made_it(void **state)
 {
 	static const char *const pieces[] = { "1", "_", "n", "[1,2]", "[,]", "-" };
@@ -114,6 +131,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(keywords_may_be_cut_short_while_clear),
 		cmocka_unit_test(job_ids_are_told_from_other_text),
+		cmocka_unit_test(step_names_are_read_as_they_are_written),
 		cmocka_unit_test(a_list_splits_into_the_items_that_made_it),
 		cmocka_unit_test(counts_take_a_suffix_and_never_wrap),
 		cmocka_unit_test(mail_types_are_read_as_they_are_written),

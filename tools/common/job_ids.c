@@ -52,3 +52,45 @@ void job_ids_add(struct strings *ids, const slurm_job_info_t *job)
 	job_id_put(&id, job);
 	VEC_MUST_ADD(ids, MUST(buffer_take_text(&id)));
 }
+
+static const struct {
+	const char *name;
+	uint32_t number;
+} special_steps[] = {
+	{ "batch", SLURM_BATCH_SCRIPT },
+	{ "extern", SLURM_EXTERN_CONT },
+	{ "interactive", SLURM_INTERACTIVE_STEP },
+};
+
+void step_number_put(struct buffer *out, uint32_t number)
+{
+	ARRAY_FOREACH (step, special_steps) {
+		if (step->number == number) {
+			buffer_puts(out, step->name);
+			return;
+		}
+	}
+	buffer_printf(out, "%u", number);
+}
+
+static bool step_number_parse(const char *text, uint64_t *number)
+{
+	ARRAY_FOREACH (step, special_steps) {
+		*number = step->number;
+		if (text_equal(text, step->name))
+			return true;
+	}
+	return text_to_number(text, SLURM_MAX_NORMAL_STEP_ID, number);
+}
+
+char *step_name_split(const char *name, uint32_t *number)
+{
+	const char *dot = strchrnul(name, '.');
+	AUTO_FREE char *job = MUST(strndup(name, dot - name));
+	uint64_t step = NO_VAL;
+
+	if (!job_id_is_valid(job) || (*dot && !step_number_parse(dot + 1, &step)))
+		return NULL;
+	*number = step;
+	return TAKE(job);
+}

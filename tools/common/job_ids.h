@@ -14,3 +14,12 @@ bool job_id_is_valid(const char *text);
 void job_id_put(struct buffer *out, const slurm_job_info_t *job);
 /* Adds that name to a list. */
 void job_ids_add(struct strings *ids, const slurm_job_info_t *job);
+
+/* Appends what follows the dot in a step's name: "0", or a word such as "batch". */
+void step_number_put(struct buffer *out, uint32_t number);
+
+/*
+ * Reads "JOB.STEP", or "JOB" and then *number is NO_VAL. The caller frees the result, which is the
+ * job's part. NULL if either part is not valid.
+ */
+char *step_name_split(const char *name, uint32_t *number);

@@ -25,29 +25,15 @@ static int add_candidate(const spur_job_info_t *info, void *context)
 		return 0;
 	job_ids_add(&candidates->ids, job);
 	VEC_MUST_ADD(&candidates->descriptions,
-		     MUST(text_format("name=%s partition=%s", text_or(job->name, ""),
-				      text_or(job->partition, ""))));
+		     MUST(text_format("%s name=%s partition=%s",
+				      candidates->ids.items[candidates->ids.count - 1],
+				      text_or(job->name, ""), text_or(job->partition, ""))));
 	return 0;
 }
 
 static int find_candidates(const struct cancel *cancel, struct candidates *candidates)
 {
-	spur_job_filter_t filter = {
-		.jobs = (const char *const *)cancel->jobs.items,
-		.job_count = cancel->jobs.count,
-		.user_ids = &cancel->user_id,
-		.user_count = cancel->user != NULL,
-		.states = &cancel->state,
-		.state_count = cancel->state != JOB_END,
-		.names = cancel->name,
-		.partitions = cancel->partition,
-		.accounts = cancel->account,
-		.qos = cancel->qos,
-		.reservations = cancel->reservation,
-		.wckeys = cancel->wckey,
-		.nodes = cancel->nodes,
-		.show_flags = SHOW_ALL,
-	};
+	spur_job_filter_t filter = cancel_filter(cancel);
 
 	if (spur_walk_jobs(&filter, add_candidate, candidates) == 0 ||
 	    errno == ESLURM_INVALID_JOB_ID)
@@ -56,16 +42,15 @@ static int find_candidates(const struct cancel *cancel, struct candidates *candi
 	return cli_explain();
 }
 
-/* The end of the input is a no. */
-static bool is_approved(const char *verb, const char *id, const char *description)
+bool cancel_ask(const struct cancel *cancel, const char *key, const char *text)
 {
 	SCOPED(buffer) question = { 0 };
 	AUTO_FREE char *answer = NULL;
 	size_t capacity = 0;
 
 	do {
-		buffer_printf(&question, "%s job_id=%s ", verb, id);
-		text_put_escaped(&question, description);
+		buffer_printf(&question, "%s %s=", cancel->signal ? "Signal" : "Cancel", key);
+		text_put_escaped(&question, text);
 		buffer_puts(&question, " [y/n]? ");
 		cli_print(&question);
 		fflush(stdout);
@@ -83,8 +68,7 @@ int cancel_confirm(struct cancel *cancel)
 		return -1;
 	strings_clear(&cancel->jobs);
 	for (uint32_t i = 0; i < candidates.ids.count && !feof(stdin); i++)
-		if (is_approved(cancel->signal ? "Signal" : "Cancel", candidates.ids.items[i],
-				candidates.descriptions.items[i]))
+		if (cancel_ask(cancel, "job_id", candidates.descriptions.items[i]))
 			must_succeed(strings_add(&cancel->jobs, candidates.ids.items[i]));
 	return 0;
 }

@@ -48,37 +48,35 @@ static bool means_gone(uint32_t code)
 	return code == ESLURM_ALREADY_DONE || code == ESLURM_INVALID_JOB_ID;
 }
 
-/* Slurm exits with the low byte of most codes. */
-static int status_of(const struct cancel *cancel, uint32_t code)
+/* Slurm exits with the low byte of most codes, and forgives only the cancelling of a whole job. */
+static int status_of(const struct cancel *cancel, bool is_step, uint32_t code)
 {
-	bool plain = cancel->dialect->cancel_plain_status;
-
+	if (cancel->dialect->cancel_plain_status)
+		return !means_gone(code) || (cancel->signal && cancel->signal != SIGKILL);
 	if (means_gone(code))
-		return cancel->signal && !(plain && cancel->signal == SIGKILL);
-	return plain ? EXIT_FAILURE : MAX(code & 0xff, EXIT_FAILURE);
+		return cancel->signal || is_step;
+	return MAX(code & 0xff, EXIT_FAILURE);
 }
 
-/* Returns the exit status that this outcome calls for. */
-static int report_outcome(const struct cancel *cancel, const kill_jobs_resp_job_t *outcome)
+int cancel_report(const struct cancel *cancel, const char *name, uint32_t code)
 {
-	AUTO_FREE char *name = name_of(outcome->id);
-	uint32_t code = outcome->error_code;
+	bool is_step = strchr(name, '.');
 
 	if (cancel->verbose && cancel->signal)
-		cli_note("Signal %d to job %s", cancel->signal, name);
+		cli_note("Signal %d to %s %s", cancel->signal, is_step ? "step" : "job", name);
 	else if (cancel->verbose)
-		cli_note("Terminating job %s", name);
+		cli_note("Terminating %s %s", is_step ? "step" : "job", name);
 	if (!code)
 		return EXIT_SUCCESS;
-
 	/* To Slurm, a job that has ended is no job to signal. */
 	if (code == ESLURM_ALREADY_DONE && cancel->signal && cancel->signal != SIGKILL)
 		code = ESLURM_INVALID_JOB_ID;
 
-	int status = status_of(cancel, code);
+	int status = status_of(cancel, is_step, code);
 
 	if (cancel->verbose || (status && !(cancel->quiet && means_gone(code))))
-		cli_error("Kill job error on job id %s: %s", name, slurm_strerror(code));
+		cli_error("Kill job error on job %sid %s: %s", is_step ? "step " : "", name,
+			  slurm_strerror(code));
 	return status;
 }
 
@@ -110,15 +108,21 @@ static int report_outcomes(const struct cancel *cancel, const kill_jobs_resp_msg
 		    has_reached_sibling(resp, i))
 			continue;
 
-		int status = report_outcome(cancel, &resp->job_responses[i]);
+		AUTO_FREE char *name = name_of(resp->job_responses[i].id);
+		int status = cancel_report(cancel, name, code);
 
 		worst = MAX(worst, status);
 	}
 	return worst;
 }
 
-static int carry_out(const struct cancel *cancel)
+static int cancel_jobs(struct cancel *cancel)
 {
+	if (cancel->interactive && cancel_confirm(cancel) < 0)
+		return EXIT_FAILURE;
+	if (cancel->interactive && cancel->jobs.count == 0)
+		return EXIT_SUCCESS;
+
 	kill_jobs_msg_t request = request_for(cancel);
 	kill_jobs_resp_msg_t *resp;
 
@@ -138,10 +142,18 @@ static int run_cancel(int argc, char **argv, const struct dialect *dialect)
 {
 	SCOPED(cancel) cancel = { .dialect = dialect, .state = JOB_END };
 
-	if (cancel_read(&cancel, argc, argv) < 0 ||
-	    (cancel.interactive && cancel_confirm(&cancel) < 0))
+	if (cancel_read(&cancel, argc, argv) < 0)
 		return EXIT_FAILURE;
-	return cancel.interactive && cancel.jobs.count == 0 ? EXIT_SUCCESS : carry_out(&cancel);
+
+	/* Without jobs to narrow them, the filters would select every job that they match. */
+	int worst = cancel.steps.count && !cancel.jobs.count ? EXIT_SUCCESS : cancel_jobs(&cancel);
+
+	VEC_FOREACH (step, &cancel.steps) {
+		int status = cancel_step(&cancel, *step);
+
+		worst = MAX(worst, status);
+	}
+	return worst;
 }
 DEFINE_COMMAND(cancel, .slurm_name = "scancel", .summary = "cancel or signal jobs",
 	       .run = run_cancel);

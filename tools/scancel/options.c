@@ -1,4 +1,5 @@
 /* scancel's command line. */
+#include "base/cleanup.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "base/users.h"
@@ -105,7 +106,7 @@ static const struct option_table options = {
 	.count = ARRAY_SIZE(rows),
 	.operands = "[JOB...]",
 	.summary = "Cancel or signal the jobs that match every filter.\n"
-		   "A JOB is 12, 12_3 or 12_[3-5,9].",
+		   "A JOB is 12, 12_3 or 12_[3-5,9], and 12.0 is one of its steps.",
 	.variable_prefix = "",
 };
 
@@ -143,18 +144,22 @@ static int add_jobs(struct cancel *cancel, const char *list)
 
 	bracketed_list_split(&ids, list);
 	VEC_FOREACH (id, &ids) {
-		if (!job_id_is_valid(*id))
+		uint32_t step;
+		AUTO_FREE char *job = step_name_split(*id, &step);
+
+		if (!job)
 			return cli_error("Invalid job id %s", list);
-		must_succeed(strings_add(&cancel->jobs, *id));
+		must_succeed(strings_add(step == NO_VAL ? &cancel->jobs : &cancel->steps, *id));
 	}
 	return 0;
 }
 
 static bool selects_something(const struct cancel *cancel)
 {
-	return cancel->jobs.count || cancel->account || cancel->name || cancel->nodes ||
-	       cancel->partition || cancel->qos || cancel->reservation || cancel->user ||
-	       cancel->wckey || (cancel->state != JOB_END && !cancel->dialect->cancel_plain_status);
+	return cancel->jobs.count || cancel->steps.count || cancel->account || cancel->name ||
+	       cancel->nodes || cancel->partition || cancel->qos || cancel->reservation ||
+	       cancel->user || cancel->wckey ||
+	       (cancel->state != JOB_END && !cancel->dialect->cancel_plain_status);
 }
 
 int cancel_read(struct cancel *cancel, int argc, char **argv)
@@ -175,8 +180,29 @@ int cancel_read(struct cancel *cancel, int argc, char **argv)
 	return selects_something(cancel) ? 0 : cli_error("No job identification provided");
 }
 
+spur_job_filter_t cancel_filter(const struct cancel *cancel)
+{
+	return (spur_job_filter_t){
+		.jobs = (const char *const *)cancel->jobs.items,
+		.job_count = cancel->jobs.count,
+		.user_ids = &cancel->user_id,
+		.user_count = cancel->user != NULL,
+		.states = &cancel->state,
+		.state_count = cancel->state != JOB_END,
+		.names = cancel->name,
+		.partitions = cancel->partition,
+		.accounts = cancel->account,
+		.qos = cancel->qos,
+		.reservations = cancel->reservation,
+		.wckeys = cancel->wckey,
+		.nodes = cancel->nodes,
+		.show_flags = SHOW_ALL,
+	};
+}
+
 void cancel_clear(struct cancel *cancel)
 {
 	strings_clear(&cancel->jobs);
+	strings_clear(&cancel->steps);
 	free(cancel->nodes);
 }

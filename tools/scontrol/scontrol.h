@@ -90,6 +90,9 @@ show_fn scontrol_show_reservations;
 subcommand_fn scontrol_create_reservation, scontrol_update_reservation;
 delete_fn scontrol_delete_reservation;
 
+/* step.c */
+show_fn scontrol_show_steps;
+
 /* report.c. Each returns -1. */
 
 /* "WHAT: errno's sentence", after a library call has failed. */

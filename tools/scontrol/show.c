@@ -56,6 +56,11 @@ static const struct entity entities[] = {
 	{ { "partitionname", 2 }, scontrol_show_partitions, true, NULL, NULL },
 	{ { "reservations", 1 }, scontrol_show_reservations, true, "[NAME]", "reservations" },
 	{ { "reservationname", 1 }, scontrol_show_reservations, true, NULL, NULL },
+	{ { "steps", 2 },
+	  scontrol_show_steps,
+	  false,
+	  "[JOB[.STEP]]",
+	  "the steps that are running" },
 
 	LACKING("assoc_mgr", 2),
 	LACKING("bbstat", 2),
@@ -66,7 +71,6 @@ static const struct entity entities[] = {
 	LACKING("federation", 1),
 	LACKING("resources", 4),
 	LACKING("slurmd", 2),
-	LACKING("steps", 2),
 	LACKING("topoconf", 5),
 	LACKING("topology", 1),
 };
