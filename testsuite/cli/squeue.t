@@ -71,6 +71,11 @@ is 'one waiting task' 3_7 ids -j 3_7
 is 'several, among other jobs' '1 3_2 3_10' ids -r -S i -j '3_[2,10],1'
 is 'a long list of tasks is cut, and keeps its limit' '1-3,7...%2' with SLURM_BITSTR_LEN=9 field 3 %K
 
+is '-s lists steps' '1.batch batch main n1' squeue -s -h -o '%i %j %P %N'
+is 'by id' 1.batch ids -s 1.batch,5.0
+is 'of the jobs that match' '' eval 'ids -s -j 2 && ids -s -j 999 && ids -s -w n2 && ids -s1.0'
+refused 'a malformed step' 'Invalid job step id: 1$' squeue -s 1
+
 is 'Slurm letters' '|cad|0.00000000000000' field 2 '%n|%W|%p'
 is 'spur queue letters' 'eval|no|0' spur queue -h -j 2 -o '%n|%W|%p'
 is 'squeue -O cuts' tr1 squeue -h -j 1 -O Name:2,JobID:1

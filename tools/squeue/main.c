@@ -32,6 +32,15 @@ static int set_list(void *settings, const struct option_row *row, const char *va
 	return 0;
 }
 
+static int set_steps(void *settings, const struct option_row *row, const char *value)
+{
+	struct squeue *squeue = settings;
+
+	squeue->lists_steps = true;
+	squeue->report.columns = &step_columns;
+	return set_list(settings, row, value);
+}
+
 /* clang-format off */
 #define AT(member)     .offset = offsetof(struct squeue, member)
 #define FLAG(member)   option_set_flag, AT(member)
@@ -56,6 +65,7 @@ static const struct option_row option_rows[] = {
 	{ "nodelist", 'w', "NODES", "only jobs on these nodes", WANTED(nodes) },
 	{ "all", 'a', NULL, "include hidden partitions", FLAG(shows_hidden), .variable = "ALL" },
 	{ "hide", 0, NULL, "leave out hidden partitions", .apply = set_hide },
+	{ "steps", 's', "[IDS]", "list steps: all, or such as 12.0", set_steps, AT(steps) },
 	{ "start", 0, NULL, "show when and where pending jobs should start", FLAG(by_start) },
 	{ "only-job-state", 0, NULL, "show only ids and states", FLAG(states_only) },
 	{ "array", 'r', NULL, "give each array task a line", FLAG(splits_arrays),
@@ -107,6 +117,8 @@ static int read_arguments(struct squeue *squeue, int argc, char **argv)
 /* The format that the options stand for, or NULL if they leave it to the environment. */
 static const char *standard_format(const struct squeue *squeue)
 {
+	if (squeue->lists_steps)
+		return "%.15i %.8j %.9P %.8u %.9M %N";
 	if (squeue->by_start)
 		return "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
 	if (squeue->states_only)
@@ -125,7 +137,24 @@ static int prepare_report(struct squeue *squeue, const struct dialect *dialect)
 	}
 	report->layout.never_truncates = report->names && dialect->queue_whole_values;
 	return report_prepare(report, format ?: "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R",
-			      squeue->by_start ? "S" : "P,t,-p");
+			      squeue->lists_steps ? "P,i" :
+			      squeue->by_start	  ? "S" :
+						    "P,t,-p");
+}
+
+static int prepare_selection(struct squeue *squeue)
+{
+	if (squeue->lists_steps && squeue->report.as_json)
+		return cli_error("--json does not list steps");
+	if (steps_check(squeue->steps) < 0)
+		return -1;
+	if (squeue->lists_steps)
+		squeue->wanted.states = "RUNNING,SUSPENDED,COMPLETING";
+	else if (squeue->by_start && !squeue->wanted.states)
+		squeue->wanted.states = "PENDING";
+	if (squeue->shows_hidden || squeue->steps)
+		squeue->selection.filter.show_flags |= SHOW_ALL;
+	return selection_parse(&squeue->selection, &squeue->wanted);
 }
 
 static size_t task_list_size(void)
@@ -149,14 +178,9 @@ static int run(int argc, char **argv, const struct dialect *dialect)
 		.wording.task_list_size = task_list_size(),
 	};
 
-	if (read_arguments(&squeue, argc, argv) < 0 || prepare_report(&squeue, dialect) < 0)
+	if (read_arguments(&squeue, argc, argv) < 0 || prepare_report(&squeue, dialect) < 0 ||
+	    prepare_selection(&squeue) < 0)
 		return 1;
-	if (squeue.by_start && !squeue.wanted.states)
-		squeue.wanted.states = "PENDING";
-	if (squeue.shows_hidden)
-		squeue.selection.filter.show_flags |= SHOW_ALL;
-	if (selection_parse(&squeue.selection, &squeue.wanted) < 0)
-		return 1;
-	return report_run(&squeue.report, jobs_print);
+	return report_run(&squeue.report, squeue.lists_steps ? steps_print : jobs_print);
 }
 DEFINE_COMMAND(queue, .slurm_name = "squeue", .summary = "list jobs", .run = run);

@@ -25,9 +25,9 @@ struct squeue {
 	struct selection_text wanted;
 	struct selection selection;
 	struct job_wording wording;
-	const char *steps;     /* NULL to list jobs, and "" to list every step */
+	const char *steps;     /* NULL for all */
 	const char **awaiting; /* the list of a -j or -s that the operand will give */
-	bool shows_hidden, by_start, states_only, splits_arrays, splits_partitions;
+	bool lists_steps, shows_hidden, by_start, states_only, splits_arrays, splits_partitions;
 };
 
 /* Completes the filter. Prints its complaint and returns -1 if something is wrong. */
@@ -36,3 +36,12 @@ void selection_clear(struct selection *selection);
 
 /* For report_run. */
 int jobs_print(void *settings);
+int steps_print(void *settings);
+
+/* Prints its complaint and returns -1 unless the list is of the form "12.0,13_4.batch". */
+int steps_check(const char *list);
+/* The task is NO_VAL outside an array. */
+void step_put_id(struct buffer *out, uint32_t job_id, uint32_t task, uint32_t number);
+
+/* Of a job_step_info_t. */
+extern const struct column_table step_columns;
