@@ -3,23 +3,11 @@
 
 #include <string.h>
 
-/* A member of this width may be a double. */
-typedef uint64_t __attribute__((may_alias)) wide_bits;
+#include "base/integer.h"
 
 uint64_t field_number(const struct field *field, const void *record)
 {
-	const void *member = field_member(field, record);
-
-	switch (field->size) {
-	case sizeof(uint8_t):
-		return *(const uint8_t *)member;
-	case sizeof(uint16_t):
-		return *(const uint16_t *)member;
-	case sizeof(uint32_t):
-		return *(const uint32_t *)member;
-	default:
-		return *(const wide_bits *)member;
-	}
+	return integer_read(field_member(field, record), field->size);
 }
 
 void field_set_number(const struct field *field, void *record, uint64_t number)
@@ -44,7 +32,7 @@ void field_set_number(const struct field *field, void *record, uint64_t number)
 /* NO_VAL8, NO_VAL16, NO_VAL or NO_VAL64. */
 static uint64_t no_value(const struct field *field)
 {
-	return (UINT64_MAX >> (64 - 8 * field->size)) - 1;
+	return integer_infinite(field->size) - 1;
 }
 
 bool field_is_set(const struct field *field, const void *record)

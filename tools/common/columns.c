@@ -4,31 +4,13 @@
 #include <string.h>
 
 #include "base/cleanup.h"
+#include "base/integer.h"
 #include "base/text.h"
 #include "base/times.h"
 #include "common/cli.h"
 #include "common/id_cache.h"
 
 const char column_letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-
-uint64_t integer_read(const void *member, size_t size)
-{
-	switch (size) {
-	case sizeof(uint8_t):
-		return *(const uint8_t *)member;
-	case sizeof(uint16_t):
-		return *(const uint16_t *)member;
-	case sizeof(uint32_t):
-		return *(const uint32_t *)member;
-	default:
-		return *(const uint64_t *)member;
-	}
-}
-
-uint64_t integer_infinite(size_t size)
-{
-	return UINT64_MAX >> (64 - 8 * size);
-}
 
 void decimal_put(struct buffer *out, uint64_t number)
 {

@@ -75,10 +75,6 @@ column_putter_t column_put_rank;
 /* Much faster than printf, which matters a million rows in. */
 void decimal_put(struct buffer *out, uint64_t number);
 
-/* The unsigned integer of `size` bytes at `member`, and the INFINITE of that size. */
-uint64_t integer_read(const void *member, size_t size);
-uint64_t integer_infinite(size_t size);
-
 /* NULL if there is none. */
 const struct column *columns_find_letter(const struct column_table *table, char letter);
 const struct column *columns_find_name(const struct column_table *table, const char *name);

@@ -3,9 +3,9 @@
 #include <slurm/slurm.h>
 
 #include "base/cleanup.h"
+#include "base/integer.h"
 #include "base/text.h"
 #include "base/vec.h"
-#include "common/columns.h"
 #include "common/id_cache.h"
 
 void json_put(json_t *object, const char *path, json_t *value)
