@@ -38,6 +38,9 @@ spur_error_t spur_last_error(void);
 
 /* Listing jobs */
 
+/* For show_flags: fill priority_terms. */
+#define SPUR_SHOW_PRIORITY SLURM_BIT(15)
+
 /* A job must match every member that is set. Zero it first. Lists of names use commas. */
 typedef struct spur_job_filter {
 	const char *const *jobs; /* "12", "12_3" or "12_[3-5]"; an array's id selects every task */
@@ -79,7 +82,14 @@ typedef struct spur_job_info {
 	const char *first_command; /* the script's first line that is no comment, or NULL */
 	const spur_job_share_t *shares;
 	uint32_t share_count;
-	bool borrowed; /* it runs over its quota, on capacity that was idle */
+	bool borrowed;	       /* it runs over its quota, on capacity that was idle */
+	bool has_own_priority; /* set by hand */
+	/* With SPUR_SHOW_PRIORITY, if it waits and the plugin has terms. See spur_plugin.h. */
+	const struct spur_priority_terms *priority_terms;
+	/* The job that last displaced it, or 0; that job's QOS; and a PREEMPT_MODE_*. */
+	uint32_t preempted_by;
+	const char *preempt_qos;
+	uint16_t preempt_mode;
 } spur_job_info_t;
 
 /* The job is borrowed for the call. Return 0 to go on. */
@@ -184,6 +194,20 @@ const spur_usage_t *spur_usage_of(const jobacctinfo_t *jobacct);
  */
 int spur_broadcast_file(const slurm_step_id_t *step_id, const char *nodes, int fd, const char *path,
 			unsigned flags);
+
+/* Fair share */
+
+/* An account, or a user in one. Later releases add members at the end. See sshare(1). */
+typedef struct spur_share_info {
+	uint32_t id, depth;
+	const char *account, *user, *partition; /* the last two may be NULL */
+	uint32_t shares;			/* or SLURMDB_FS_USE_PARENT */
+	double usage, norm_shares, norm_usage, effective_usage, level, factor;
+	const char *tres_limits, *tres_used, *tres_booked; /* in minutes, as "cpu=60,mem=0" */
+} spur_share_info_t;
+
+/* Calls `visit` for each, with an account before those beneath it. */
+int spur_walk_shares(void (*visit)(const spur_share_info_t *share, void *context), void *context);
 
 /* Settings */
 

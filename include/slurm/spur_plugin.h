@@ -22,6 +22,11 @@ extern "C" {
 
 #define SPUR_EXPORT __attribute__((visibility("default")))
 
+/* Why something failed, as a sentence with no full stop. It may be shown to a user or a peer. */
+struct spur_fault {
+	char text[256];
+};
+
 struct spur_plugin {
 	uint32_t abi;
 	const char *kind, *name; /* "select" and "cons_tres" for SelectType=select/cons_tres */
@@ -30,6 +35,11 @@ struct spur_plugin {
 	 */
 	int (*start)(void **state);
 	void (*stop)(void *state);
+	/*
+	 * Optional. After `start`, the controller calls it for each setting that has a value,
+	 * worded as `scontrol show config` does. Returning -1 refuses the configuration.
+	 */
+	int (*configure)(void *state, const char *key, const char *value, struct spur_fault *fault);
 };
 
 extern SPUR_EXPORT const struct spur_plugin spur_plugin;
@@ -46,8 +56,58 @@ int32_t spur_job_nice(const spur_job_t *job);
 uint64_t spur_job_order(const spur_job_t *job);
 /* NULL if it has none. */
 const char *spur_job_account(const spur_job_t *job);
+const char *spur_job_qos(const spur_job_t *job);
+/* The one that it runs in or, while it waits, the list that it named. */
+const char *spur_job_partition(const spur_job_t *job);
+/* Since when it has been gaining age, and when it started. Each is 0 if it has not. */
+time_t spur_job_accrue_time(const spur_job_t *job);
+time_t spur_job_start_time(const spur_job_t *job);
+/* In minutes, or UINT32_MAX for none. */
+uint32_t spur_job_time_limit(const spur_job_t *job);
+/* How much it asks for of "cpu", "mem" (in MiB), "node", "gres/gpu", "license/cad" and so on. */
+uint64_t spur_job_tres(const spur_job_t *job, const char *tres);
+
+/*
+ * A job's standing. These give 0 to plugins of other kinds than "priority" and "preempt". A job
+ * that names several partitions stands as in the one of the highest tier.
+ */
+
+enum spur_rank {
+	SPUR_RANK_ASSOCIATION, /* its association's Priority */
+	SPUR_RANK_QOS,	       /* its QOS's */
+	SPUR_RANK_PARTITION,   /* its partition's PriorityJobFactor */
+	SPUR_RANK_TIER,	       /* its partition's PriorityTier */
+	SPUR_RANK_COUNT,
+};
+
+uint32_t spur_job_rank(const spur_job_t *job, enum spur_rank rank);
+/* The highest that any job could have. */
+uint32_t spur_job_highest_rank(const spur_job_t *job, enum spur_rank rank);
+/* The factor that weigh_shares gave its association. */
+double spur_job_fair_share(const spur_job_t *job);
+/* How much there is in all. */
+uint64_t spur_job_partition_tres(const spur_job_t *job, const char *tres);
+uint64_t spur_job_cluster_tres(const spur_job_t *job, const char *tres);
 
 /* Kind "priority" */
+
+/* An association in the tree of accounts and users. */
+struct spur_share {
+	struct spur_share *parent, *first_child, *next_sibling;
+	bool is_user;
+	bool uses_parent; /* Fairshare=parent */
+	uint32_t shares;
+	double usage; /* billing times seconds, decayed, with all that is beneath it */
+
+	/* Zero, for the plugin to fill. sshare shows them. */
+	double norm_shares, effective_usage, level;
+	double factor; /* from 0 to 1 */
+};
+
+/* The parts of a priority, each with its weight applied. */
+struct spur_priority_terms {
+	double age, association, fair_share, size, partition, qos, tres;
+};
 
 struct spur_priority_ops {
 	size_t size;
@@ -56,6 +116,50 @@ struct spur_priority_ops {
 	 * always goes first. Called from several threads at once, so it must change nothing.
 	 */
 	uint32_t (*job_priority)(void *state, const spur_job_t *job, time_t now);
+	/* Optional, and called likewise: fills the zeroed terms, for sprio. */
+	void (*explain)(void *state, const spur_job_t *job, time_t now,
+			struct spur_priority_terms *terms);
+	/* Optional. It sees each second's usage before any priority is asked. -1 if out of memory.
+	 */
+	int (*weigh_shares)(void *state, struct spur_share *root);
+	/* A job's priority depends on the job alone, so the queue need never be put in order again.
+	 */
+	bool is_constant;
+};
+
+/* Kind "preempt" */
+
+enum spur_preempt_mode {
+	SPUR_PREEMPT_OFF,
+	SPUR_PREEMPT_SUSPEND,
+	SPUR_PREEMPT_REQUEUE,
+	SPUR_PREEMPT_CANCEL
+};
+
+/* The terms on which a running job gives way. */
+struct spur_preemption {
+	enum spur_preempt_mode mode;
+	uint32_t grace_s;	  /* from its warning to its end */
+	uint32_t exempt_s;	  /* for which it is safe after it starts */
+	uint32_t worth;		  /* those worth least are taken first */
+	bool within;		  /* PreemptMode has WITHIN */
+	bool only_lower_priority; /* it gives way only to a job of a higher priority */
+};
+
+/* What the cluster's settings say, as the job's QOS or its partition amends them. */
+struct spur_preemption spur_job_qos_preemption(const spur_job_t *job);
+struct spur_preemption spur_job_partition_preemption(const spur_job_t *job);
+/* Whether the job's QOS lists the victim's in Preempt. */
+bool spur_job_qos_preempts(const spur_job_t *job, const spur_job_t *victim);
+
+struct spur_preempt_ops {
+	size_t size;
+	/*
+	 * Whether a waiting job may displace a running one, and how. The core chooses among those
+	 * that it may, takes no more than it needs, and none unless the job can then start.
+	 */
+	struct spur_preemption (*judge)(void *state, const spur_job_t *job,
+					const spur_job_t *victim);
 };
 
 /* Kind "select" */
@@ -100,11 +204,6 @@ struct spur_select_ops {
 };
 
 /* Kinds "auth" and "tls", whose functions are called from several threads at once */
-
-/* Why something failed, as a sentence with no full stop. It may be shown to the peer. */
-struct spur_fault {
-	char text[256];
-};
 
 /* What slurm.conf says about identity. A string is NULL if it is not set. */
 struct spur_auth_settings {

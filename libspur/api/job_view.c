@@ -188,6 +188,13 @@ static void show_job(spur_job_info_t *shown, const struct listed_job *listed)
 	shown->ended_by = extras->ended_by;
 	shown->last_requeue = extras->last_requeue;
 	shown->end_detail = extras->end_detail;
+	shown->borrowed = job->run && job->run->is_borrowed;
+	shown->has_own_priority = job->needs->priority != NO_VAL;
+	shown->priority_terms = listed->terms ? &listed->terms->of : NULL;
+	shown->preempted_by = extras->preempted_by;
+	shown->preempt_qos = extras->preempt_qos;
+	shown->preempt_mode = extras->preempt_mode;
+	info->preempt_time = extras->preempt_time;
 	shown->first_command = job->details->first_command;
 }
 

@@ -45,8 +45,8 @@ static const struct member partition_rows[] = {
 	REFUSED(nodesets),
 	REFUSED(qos_char),
 	REFUSED(topology_name),
-	REFUSED_NO_VAL(grace_time),
-	REFUSED_NO_VAL(preempt_mode),
+	COPIED(grace_time),
+	COPIED(preempt_mode),
 	REFUSED_NO_VAL(resume_timeout),
 	REFUSED_NO_VAL(suspend_timeout),
 	REFUSED_NO_VAL(max_cpus_per_socket, .harmless = INFINITE),
@@ -120,7 +120,7 @@ static int show_job_defaults(partition_info_t *info, struct partition *partition
 static int take_partition(partition_info_t *info, struct partition *partition)
 {
 	members_take(&partition_members, info, partition);
-	info->grace_time = 0;
+	info->grace_time = info->grace_time == NO_VAL ? 0 : info->grace_time;
 	info->max_cpus_per_socket = INFINITE;
 	info->node_inx = node_indexes_new(&partition->node_inx);
 	return info->node_inx ? show_job_defaults(info, partition) : -1;

@@ -23,7 +23,7 @@ char *spur_local_setting(const char *key)
 static int check_plugin(const struct config *config, const char *key, const char *type,
 			struct error *err)
 {
-	AUTO(plugin) plugin = plugin_load(config->plugin_dir, type, err);
+	AUTO(plugin) plugin = plugin_load_configured(config, type, err);
 
 	return plugin ? 0 :
 			error_wrap(err, "%s: %s",
@@ -42,7 +42,9 @@ static int check_config(const char *path, void (*note)(const char *text, void *c
 	AUTO(config) config = config_load(&source, CONFIG_DAEMON, err);
 
 	if (!config || check_plugin(config, "SelectType", config->select_type, err) < 0 ||
-	    check_plugin(config, "PriorityType", config->priority_type, err) < 0)
+	    check_plugin(config, "PriorityType", config->priority_type, err) < 0 ||
+	    (config_preempts(config) &&
+	     check_plugin(config, "PreemptType", config->preemption.type, err) < 0))
 		return -1;
 	VEC_FOREACH (text, &config->notes)
 		if (note)

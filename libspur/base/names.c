@@ -254,23 +254,53 @@ bool oversubscribe_parse(const char *text, uint16_t *max_share)
 	return true;
 }
 
+static const struct {
+	uint16_t bit;
+	const char *name, *word; /* a mode with a word excludes the others that have one */
+} preempt_modes[] = {
+	{ PREEMPT_MODE_GANG, "GANG" },
+	{ PREEMPT_MODE_WITHIN, "WITHIN" },
+	{ PREEMPT_MODE_PRIORITY, "PRIORITY" },
+	{ PREEMPT_MODE_CANCEL, "CANCEL", "Cancel" },
+	{ PREEMPT_MODE_REQUEUE, "REQUEUE", "Requeue" },
+	{ PREEMPT_MODE_SUSPEND, "SUSPEND", "Suspend" },
+	{ PREEMPT_MODE_OFF, "OFF", "" },
+};
+
 void preempt_mode_put(struct buffer *out, uint16_t mode)
 {
-	static const struct {
-		uint16_t bit;
-		const char *name;
-	} modes[] = {
-		{ PREEMPT_MODE_GANG, "GANG" },	       { PREEMPT_MODE_WITHIN, "WITHIN" },
-		{ PREEMPT_MODE_PRIORITY, "PRIORITY" }, { PREEMPT_MODE_CANCEL, "CANCEL" },
-		{ PREEMPT_MODE_REQUEUE, "REQUEUE" },   { PREEMPT_MODE_SUSPEND, "SUSPEND" },
-	};
 	size_t start = out->size;
 
-	ARRAY_FOREACH (row, modes)
+	ARRAY_FOREACH (row, preempt_modes)
 		if (mode & row->bit)
 			buffer_printf(out, "%s%s", out->size > start ? "," : "", row->name);
 	if (out->size == start)
 		buffer_puts(out, "OFF");
+}
+
+const char *preempt_mode_word(uint16_t mode)
+{
+	ARRAY_FOREACH (row, preempt_modes)
+		if (row->word && (mode & row->bit))
+			return row->word;
+	return "";
+}
+
+bool preempt_mode_parse(const char *text, uint16_t *mode)
+{
+	unsigned ways = 0;
+
+	*mode = 0;
+	for (const char *rest = NULL;; text = rest + 1, rest = NULL) {
+		ARRAY_FOREACH (row, preempt_modes) {
+			if (!rest && (rest = text_after_nocase(text, row->name))) {
+				*mode |= row->bit;
+				ways += row->word != NULL;
+			}
+		}
+		if (!rest || *rest != ',')
+			return rest && !*rest && ways <= 1;
+	}
 }
 
 bool signal_parse(const char *text, int *signal)

@@ -32,6 +32,9 @@ bool oversubscribe_parse(const char *text, uint16_t *max_share);
 
 /* PREEMPT_MODE_* bits as PreemptMode writes them: "OFF", "REQUEUE", "GANG,SUSPEND". */
 void preempt_mode_put(struct buffer *out, uint16_t mode);
+bool preempt_mode_parse(const char *text, uint16_t *mode);
+/* What was done to a victim: "Requeue", "Cancel", "Suspend" or "". */
+const char *preempt_mode_word(uint16_t mode);
 
 /* "USR1", "SIGUSR1", "usr1" or "10". */
 bool signal_parse(const char *text, int *signal);

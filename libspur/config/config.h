@@ -60,6 +60,25 @@ struct accounting_settings {
 	uint32_t wall_window_days;  /* GrpWallWindowDays, or 0 */
 };
 
+/* The priority plugin reads most of these for itself. */
+struct priority_settings {
+	uint32_t age, association, fair_share, size, partition, qos; /* the weights */
+	char *tres_weights, *parameters;
+	uint32_t max_age_minutes, period_minutes, dampening;
+	bool favor_small;
+};
+
+struct preempt_settings {
+	char *type;
+	uint16_t mode; /* PREEMPT_MODE_* */
+	uint32_t exempt_s;
+	bool youngest_first, send_user_signal;
+	/* IdleFill. A ceiling of 0 is none. */
+	bool lends;
+	uint32_t loan_exempt_s;
+	double most_loan_factor, most_loan_fraction;
+};
+
 /* A daemon's certificate and its key. Either path may be NULL. */
 struct certificate_files {
 	char *certificate, *key;
@@ -113,6 +132,8 @@ struct config {
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
 	struct scheduler_settings scheduler;
+	struct priority_settings priority;
+	struct preempt_settings preemption;
 	struct accounting_settings accounting;
 	uint32_t idle_exit_s; /* a personal cluster's; 0 for any other */
 
@@ -178,6 +199,11 @@ static inline const struct config *config_base(const struct config *config)
 
 /* A global key's value as the file has it, or NULL. */
 const char *config_written(const struct config *config, const char *key);
+
+static inline bool config_preempts(const struct config *config)
+{
+	return strcmp(config->preemption.type, "preempt/none") != 0;
+}
 
 /* The index of the node of that name, or -1. */
 ssize_t config_find_node(const struct config *config, const char *name);

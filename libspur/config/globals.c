@@ -161,6 +161,10 @@ static int finish_for_daemons(struct config *config, const struct line **last, s
 		return place_refuse(err, &first_id->place,
 				    "FirstJobId is above MaxJobId=%u: lower it",
 				    config->max_job_id);
+	if (config->preemption.mode && !config_preempts(config))
+		return place_refuse(
+			err, &last[key_find(global_keys, "PreemptMode") - global_keys]->place,
+			"PreemptMode needs a PreemptType: add one, or remove it");
 	if (!(config->select_type_param &
 	      (SELECT_CPU | SELECT_CORE | SELECT_SOCKET | SELECT_MEMORY)))
 		config->select_type_param |= SELECT_CORE | SELECT_MEMORY;
@@ -179,6 +183,7 @@ int globals_load(struct loader *loader, struct error *err)
 							 .requeue_delay_s = 120,
 							 .bf_max_job_test = 500,
 							 .bf_window_minutes = 24 * 60 };
+	config->preemption.loan_exempt_s = 60;
 	if (find_last_lines(loader, last, err) < 0 || assign_defaults(loader, last, err) < 0 ||
 	    assign_lines(loader, last, err) < 0)
 		return -1;

@@ -17,13 +17,12 @@ extern const struct value_type programs_value; /* adds a path to a struct string
 extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
 extern const struct key launch_words[], preempt_words[], private_data_words[], prolog_words[];
 extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
-extern const struct key priority_flag_words[], task_plugin_words[];
+extern const struct key idle_fill_words[], priority_flag_words[], task_plugin_words[];
 extern const struct key auth_alt_words[], auth_info_words[], communication_words[], tls_words[];
 extern const struct key health_check_words[];
 
 /* What Spur lacks, as the refusals of several keys name it. */
 #define LACK_RESERVATION_HOOKS "prologs and epilogs of reservations"
-#define LACK_PREEMPTION "preemption"
 #define LACK_POWER_SAVING "power saving"
 #define LACK_TOPOLOGY "placement by network topology"
 #define LACK_BINDING "binding tasks to CPUs"
@@ -34,7 +33,5 @@ extern const struct key health_check_words[];
 #define WHY_ACCOUNTING "Spur keeps no accounts or job history"
 #define WHY_OWN_CERTIFICATES "each daemon makes its own certificate, or reads TLSParameters' files"
 #define WHY_GATHERING "Spur measures only the CPU time, resident memory and I/O of steps"
-#define WHY_MULTIFACTOR "it is for priority/multifactor"
-#define WHY_NO_PREEMPTION "there is no preemption"
 #define WHY_NO_POWER_SAVING "there is no power saving"
 #define WHY_UNBOUND "tasks are not bound to CPUs"

@@ -85,8 +85,8 @@ int key_assign(const struct assignment *assignment, struct error *err)
 	if (assign(assignment, err) == 0)
 		return 0;
 	/* The word at fault in a list has named itself already. */
-	if (err->code != EINVAL || assignment->key->type == &words_value ||
-	    assignment->key->type == &known_words_value)
+	if (err->code != EINVAL ||
+	    (assignment->key->type && assignment->key->type->read == words_value.read))
 		return -1;
 	return place_refuse(err, place, "%s%s%.80s: %s", assignment->key->name, value ? "=" : "",
 			    text_or(value, ""), err->text);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hostlist.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "base/times.h"
 #include "config/loader.h"
@@ -242,6 +243,60 @@ static int read_flag(const struct assignment *assignment, struct error *err)
 
 const struct value_type flag_value = { read_flag, NULL };
 
+static int read_duration(const struct assignment *assignment, struct error *err)
+{
+	int64_t seconds;
+
+	if (!duration_parse(assignment->value, &seconds))
+		return error_set(err, EINVAL, "expected a time such as 30, 1:30:00 or 2-0");
+	key_set_number(assignment->key, assignment->target, seconds >= NO_VAL ? 0 : seconds);
+	return 0;
+}
+
+static void show_duration(struct buffer *out, const struct key *key, const void *target)
+{
+	duration_put(out, (int64_t)key_number(key, target));
+}
+
+const struct value_type duration_value = { read_duration, show_duration };
+
+static int read_preempt_mode(const struct assignment *assignment, struct error *err)
+{
+	uint16_t mode;
+
+	if (!preempt_mode_parse(assignment->value, &mode))
+		return error_set(
+			err, EINVAL,
+			"expected one of OFF, CANCEL, REQUEUE and SUSPEND, perhaps with GANG or WITHIN");
+	if ((mode & PREEMPT_MODE_GANG) && !(mode & ~PREEMPT_MODE_GANG))
+		return error_set(err, EINVAL,
+				 "Spur lacks time slicing: GANG only goes with preemption");
+	key_set_number(assignment->key, assignment->target, mode);
+	return 0;
+}
+
+static void show_preempt_mode(struct buffer *out, const struct key *key, const void *target)
+{
+	preempt_mode_put(out, key_number(key, target));
+}
+
+const struct value_type preempt_mode_value = { read_preempt_mode, show_preempt_mode };
+
+static int read_real(const struct assignment *assignment, struct error *err)
+{
+	const char *text = text_or(assignment->value, "");
+	uint64_t most = assignment->key->most ? assignment->key->most : UINT32_MAX;
+	char *end;
+	double number = strtod(text, &end);
+
+	if (end == text || *end || !(number >= 0 && number <= (double)most))
+		return error_set(err, EINVAL, "expected a number from 0 to %" PRIu64, most);
+	*(double *)key_member(assignment->key, assignment->target) = number;
+	return 0;
+}
+
+const struct value_type real_value = { read_real, NULL };
+
 static int assign_word(const struct assignment *list, char *value, struct error *err)
 {
 	const struct key *table = list->key->words;
@@ -259,7 +314,7 @@ static int assign_word(const struct assignment *list, char *value, struct error 
 
 	if (!complaint)
 		return error_code(err, ENOMEM);
-	if (list->key->type == &known_words_value)
+	if (list->key->type != &words_value)
 		return place_refuse(err, list->place, "%s", complaint);
 	place_note(&list->loader->config->notes, list->place, "%s", complaint);
 	return 0;
@@ -300,6 +355,7 @@ static void show_flags(struct buffer *out, const struct key *key, const void *ta
 }
 
 const struct value_type known_words_value = { read_words, show_flags };
+const struct value_type known_settings_value = { read_words, NULL };
 
 static int read_nothing(const struct assignment *assignment, struct error *err)
 {

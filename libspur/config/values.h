@@ -18,9 +18,15 @@ extern const struct value_type megabytes_value; /* with the key's `bits` added *
 extern const struct value_type choice_value;	/* one of the key's `choices` */
 extern const struct value_type yes_no_value;	/* the key's `bits`, or else a whole bool */
 extern const struct value_type flag_value;	/* a word with no value, which means yes */
+extern const struct value_type duration_value;	/* in seconds; -1 is 0 */
+extern const struct value_type preempt_mode_value;
+
+/* Into a double, from 0 to the key's `most`. */
+extern const struct value_type real_value;
 
 /* A list of the key's `words`. The first notes a word that it lacks; the second refuses it. */
 extern const struct value_type words_value, known_words_value;
+extern const struct value_type known_settings_value; /* the second, for words that have values */
 
 /* Sets nothing: the caller takes the value from the line. */
 extern const struct value_type later_value;

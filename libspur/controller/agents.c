@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "controller/hooks.h"
 #include "controller/life.h"
+#include "controller/preemption.h"
 #include "controller/runs.h"
 #include "controller/steps.h"
 
@@ -126,7 +127,12 @@ static void hear_end(struct cluster *cluster, struct host *host, const void *bod
 		return;
 	}
 	run_release_share(cluster, job, share);
-	job_end(cluster, job, &ending);
+	/* One that heeds its warning has been preempted all the same, unless it has done its work.
+	 */
+	if (job_extras(job)->grace_end_time && ending.outcome != JOB_COMPLETE)
+		preemption_end_grace(cluster, job);
+	else
+		job_end(cluster, job, &ending);
 }
 
 /* The job is over, and its other nodes can begin to clear it away, but this one keeps its share. */

@@ -4,6 +4,7 @@
 #include "controller/arrays.h"
 #include "controller/life.h"
 #include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/scheduler.h"
 #include "controller/view.h"
 
@@ -249,9 +250,13 @@ static time_t plan_for(struct cluster *cluster, const struct job *job, time_t ea
 
 	*plan = (struct plan){ job->id, placement_start_time(&placement),
 			       placement_nodes(&placement), placement };
-	VEC_FOREACH (hold, &placement.holds)
-		hold_plan(*hold);
-	add_openings(cluster, &placement);
+	if (job_reserves(cluster, job)) {
+		VEC_FOREACH (hold, &placement.holds)
+			hold_plan(*hold);
+		add_openings(cluster, &placement);
+	} else {
+		placement_clear(&plan->placement);
+	}
 	must_succeed(map_add(&cluster->backfill->drafts, plan));
 	return plan->start_time;
 }
@@ -259,7 +264,8 @@ static time_t plan_for(struct cluster *cluster, const struct job *job, time_t ea
 /* Returns whether the record needs another look: it is an array, of which a task has started. */
 static bool consider(struct cluster *cluster, struct job *job)
 {
-	if (!job || !entry_of(job)->line_place || array_is_throttled(cluster, job))
+	if (!job || !entry_of(job)->line_place || array_is_throttled(cluster, job) ||
+	    is_under_usage_threshold(cluster, job))
 		return false;
 
 	struct last_start *last = last_start_of(cluster, job);

@@ -5,32 +5,6 @@
 #include "controller/ledgers.h"
 #include "controller/parts.h"
 
-static const struct assoc *find_in(const struct cluster *cluster, const char *account,
-				   const struct person *person, const char *partition)
-{
-	const struct registry *registry = registry_of(cluster);
-	const struct assoc *assoc = assoc_find(registry, account, person->name, partition);
-
-	return assoc ? assoc : assoc_find(registry, account, person->name, NULL);
-}
-
-static const struct assoc *find_assoc(const struct cluster *cluster, const struct job_needs *needs,
-				      const char *partition)
-{
-	const struct person *person = person_of(cluster, needs->user_id);
-
-	if (!person)
-		return NULL;
-
-	const struct assoc *assoc = find_in(
-		cluster, text_or(needs->account, person->default_account), person, partition);
-
-	/* Where any account is taken, one that is not the user's must not make a job free. */
-	if (!assoc && !(cluster->config->accounting.enforce & ENFORCE_ASSOCIATIONS))
-		assoc = find_in(cluster, person->default_account, person, partition);
-	return assoc;
-}
-
 struct charge charge_of(const struct cluster *cluster, const struct job_needs *needs,
 			const char *partition)
 {
@@ -42,7 +16,9 @@ struct charge charge_of(const struct cluster *cluster, const struct job_needs *n
 	const struct part *part = part_find(cluster, name);
 
 	return (struct charge){
-		.assoc = find_assoc(cluster, needs, name),
+		.assoc = assoc_for_job(registry_of(cluster), person_of(cluster, needs->user_id),
+				       needs->account, name,
+				       cluster->config->accounting.enforce & ENFORCE_ASSOCIATIONS),
 		.qos = qos_find(registry_of(cluster), text_or(needs->qos, NORMAL_QOS)),
 		.part_qos = part ? qos_find(registry_of(cluster), part->partition.qos_char) : NULL,
 	};

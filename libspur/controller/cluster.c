@@ -9,7 +9,9 @@
 #include "controller/jobs.h"
 #include "controller/ledgers.h"
 #include "controller/parts.h"
+#include "controller/preemption.h"
 #include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/scheduler.h"
 #include "controller/steps.h"
 #include "controller/view.h"
@@ -35,6 +37,7 @@ struct cluster *cluster_new(const struct config *config, struct plugins plugins,
 	queue_init(cluster);
 	scheduler_init(cluster);
 	backfill_init(cluster);
+	preemption_init(cluster);
 	jobs_init(cluster);
 	steps_init(cluster);
 	hosts_init(cluster);
@@ -48,8 +51,10 @@ void cluster_free(struct cluster *cluster)
 	if (!cluster)
 		return;
 	view_release(cluster->view);
+	standings_release(cluster->standings);
 	backfill_destroy(cluster);
 	steps_destroy(cluster);
+	preemption_destroy(cluster);
 	jobs_destroy(cluster);
 	accounts_destroy(cluster);
 	scheduler_destroy(cluster);
@@ -79,14 +84,18 @@ void cluster_advance(struct cluster *cluster)
 
 time_t cluster_next_time(const struct cluster *cluster)
 {
-	if (cluster->news.count || scheduler_is_due(cluster))
+	if (cluster->news.count)
 		return cluster->now;
 
-	time_t of_work = MIN(job_timers_next(cluster), steps_next_time(cluster));
-	time_t of_nodes = MIN(hosts_next_time(cluster), hooks_next_time(cluster));
+	const time_t times[] = { scheduler_next_time(cluster), job_timers_next(cluster),
+				 hosts_next_time(cluster),     steps_next_time(cluster),
+				 hooks_next_time(cluster),     bookings_next_time(cluster),
+				 cluster->ledgers->reset_time };
+	time_t first = FOREVER;
 
-	return MIN(MIN(of_work, of_nodes),
-		   MIN(bookings_next_time(cluster), cluster->ledgers->reset_time));
+	ARRAY_FOREACH (time, times)
+		first = MIN(first, *time);
+	return first;
 }
 
 struct effects cluster_take_effects(struct cluster *cluster)

@@ -18,6 +18,7 @@
 
 struct plugins {
 	struct plugin *select, *priority;
+	struct plugin *preempt; /* NULL for none */
 };
 
 /* What is stored apart from any job. */
@@ -66,12 +67,14 @@ struct cluster {
 	struct numbers step_news; /* jobs whose waiters may have an answer */
 	uint64_t health_rounds;
 
-	/* queue.h, scheduler.h, backfill.h, view.h */
+	/* queue.h, scheduler.h, backfill.h, preemption.h, view.h, ranking.h */
 	struct spur_node *offered_nodes; /* scratch space for one offer at a time */
 	struct queue *queue;
 	struct scheduler *scheduler;
 	struct backfill *backfill;
+	struct preemption *preemption;
 	struct view *view;
+	struct standings *standings;
 };
 
 /* A cluster with no jobs. It borrows the configuration and the plugins. */

@@ -8,6 +8,7 @@
 #include "controller/life.h"
 #include "controller/mailing.h"
 #include "controller/parts.h"
+#include "controller/preemption.h"
 #include "controller/runs.h"
 
 enum { MOST_AT_ONCE = 4096, DEFAULT_WARNING_S = 60 };
@@ -90,12 +91,7 @@ static time_t signal_time(const struct cluster *cluster, const struct job *job,
 
 static void send_signal(struct cluster *cluster, struct job *job, const struct alarm *alarm)
 {
-	uint16_t flags = GIVEN_OR(job->details->warn_flags, 0) & (KILL_JOB_BATCH | KILL_FULL_JOB);
-
-	run_order(cluster, job,
-		  (struct order){ .kind = ORDER_SIGNAL,
-				  .signal = job->details->warn_signal,
-				  .flags = flags ? flags : KILL_STEPS_ONLY });
+	run_order(cluster, job, run_warning_order(job));
 	job->run->warnings |= alarm->warning;
 	job_changed(cluster, job);
 }
@@ -114,6 +110,17 @@ static void send_mail(struct cluster *cluster, struct job *job, const struct ala
 	mailing_announce(cluster, job, alarm->mail);
 	job->run->warnings |= alarm->warning;
 	job_changed(cluster, job);
+}
+
+static time_t grace_end_time(const struct cluster *cluster, const struct job *job,
+			     const struct alarm *alarm)
+{
+	return job_extras(job)->grace_end_time ? job->extras->grace_end_time : FOREVER;
+}
+
+static void end_grace(struct cluster *cluster, struct job *job, const struct alarm *alarm)
+{
+	preemption_end_grace(cluster, job);
 }
 
 /* Ending */
@@ -182,6 +189,7 @@ static const struct alarm alarms[] = {
 	{ IN(RUNNING), mail_time, send_mail, MAIL_JOB_TIME80, 80, WARNED_AT_80 },
 	{ IN(RUNNING), mail_time, send_mail, MAIL_JOB_TIME90, 90, WARNED_AT_90 },
 	{ IN(RUNNING), timeout_time, time_out },
+	{ IN(RUNNING) | IN(SUSPENDED), grace_end_time, end_grace },
 	{ IN(ENDING) | IN(REQUEUEING), give_up_time, give_up_on_nodes },
 	{ IN(ENDED), purge_time, purge },
 };

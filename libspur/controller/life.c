@@ -7,12 +7,21 @@
 #include "controller/arrays.h"
 #include "controller/hooks.h"
 #include "controller/mailing.h"
-#include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/runs.h"
 
 static void move(struct job *job, enum job_event event)
 {
 	job->phase = lifecycle_next(job->phase, event);
+}
+
+static void forget_preemption(struct job *job)
+{
+	if (!job->extras)
+		return;
+	free(TAKE(job->extras->preempt_qos));
+	job->extras->preempted_by = job->extras->preempt_mode = 0;
+	job->extras->preempt_time = 0;
 }
 
 bool job_start(struct cluster *cluster, struct job *job, struct placement *placement)
@@ -22,8 +31,8 @@ bool job_start(struct cluster *cluster, struct job *job, struct placement *place
 	if (job_task_count(job) > 1 && array_check_carve(cluster, &no_id) < 0)
 		return false;
 	job = array_carve_task(cluster, job, job_first_index(job));
-	run_begin(cluster, job, placement,
-		  job_priority(cluster->plugins.priority, job, cluster->now));
+	run_begin(cluster, job, placement, job_priority(cluster, job));
+	forget_preemption(job);
 	move(job, EVENT_START);
 	job->run->awaits_prolog = hooks_call_prolog(cluster, job);
 	job_changed(cluster, job);
@@ -54,6 +63,8 @@ void job_suspend(struct cluster *cluster, struct job *job, uint32_t by)
 
 void job_resume(struct cluster *cluster, struct job *job)
 {
+	if (job_extras(job)->preempt_mode == PREEMPT_MODE_SUSPEND)
+		forget_preemption(job);
 	change_pace(cluster, job, EVENT_RESUME, NO_VAL);
 }
 
@@ -65,6 +76,9 @@ static void note_ending(struct job *job, const struct ending *ending)
 		return;
 	job_edit_extras(job)->ended_by = ending->by;
 	job->extras->suspended_by = NO_VAL;
+	job->extras->grace_end_time = 0;
+	if (ending->outcome != JOB_PREEMPTED && job->phase != PHASE_PENDING)
+		forget_preemption(job);
 	must_replace(&job->extras->end_detail, ending->detail);
 }
 

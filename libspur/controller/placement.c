@@ -5,6 +5,7 @@
 #include "controller/offer.h"
 #include "controller/parts.h"
 #include "controller/venue.h"
+#include "plugin/job_handle.h"
 
 enum { UNLIMITED_MINUTES = 365 * 24 * 60 };
 
@@ -23,6 +24,15 @@ char *placement_nodes(const struct placement *placement)
 		names[i] = placement->holds.items[i]->host->node.name;
 	hostlist_put_names(&text, names, placement->node_count);
 	return MUST(buffer_take_text(&text));
+}
+
+struct bitmap *placement_hosts(const struct placement *placement, const struct cluster *cluster)
+{
+	struct bitmap *hosts = bitmap_new(cluster->host_count);
+
+	for (uint32_t i = 0; i < placement->node_count; i++)
+		bitmap_set(hosts, placement->holds.items[i]->host->index, true);
+	return hosts;
 }
 
 struct bitmap *venue_hosts(const struct demand *demand, const struct venue *venue)
@@ -103,7 +113,7 @@ static bool ask_plugin(struct spur_offer *offer, const struct job *job)
 	if (!insist_on_required(offer) || !insist_on_quotas(offer))
 		return false;
 	if (!spur_offer_is_full(offer))
-		select->choose(plugin->state, (const spur_job_t *)job, offer);
+		select->choose(plugin->state, JOB_HANDLE(job, NULL), offer);
 	return spur_offer_suffices(offer);
 }
 

@@ -18,6 +18,8 @@ static inline time_t placement_start_time(const struct placement *placement)
 
 /* The caller frees the result, a host list. */
 char *placement_nodes(const struct placement *placement);
+/* The same as a set, which the caller owns. */
+struct bitmap *placement_hosts(const struct placement *placement, const struct cluster *cluster);
 
 /* The caller owns the result: the nodes that the job could ever have in that venue. */
 struct bitmap *venue_hosts(const struct demand *demand, const struct venue *venue);

@@ -4,10 +4,11 @@
 #include "controller/arrays.h"
 #include "controller/obstacles.h"
 #include "controller/parts.h"
+#include "controller/ranking.h"
 #include "controller/scheduler.h"
 
-/* How stale the order of lines may be, for a priority that changes with time. */
-enum { RANKING_PERIOD_S = 60 };
+/* Priorities that drift are worked out again at this many lines a second, at most. */
+enum { LINES_RANKED_A_SECOND = 10000 };
 
 void queue_init(struct cluster *cluster)
 {
@@ -58,22 +59,6 @@ static bool line_goes_before(const void *a, const void *b)
 	return job_arrived_before(heap_first(&first->waiting), heap_first(&second->waiting));
 }
 
-uint32_t job_priority(const struct plugin *priority, const struct job *job, time_t now)
-{
-	const struct spur_priority_ops *ops = priority->ops;
-
-	if (job->hold != HOLD_NONE)
-		return 0;
-	if (job->needs->priority != NO_VAL)
-		return job->needs->priority;
-	if (job->run)
-		return job->run->priority;
-
-	uint32_t computed = ops->job_priority(priority->state, (const spur_job_t *)job, now);
-
-	return MIN(MAX(computed, 1), NO_VAL - 1);
-}
-
 static struct lane *lane_for(struct cluster *cluster, struct line *line)
 {
 	struct lane *lane = NULL;
@@ -93,8 +78,7 @@ static struct lane *lane_for(struct cluster *cluster, struct line *line)
 
 static void rank_line(struct cluster *cluster, struct line *line)
 {
-	line->priority =
-		job_priority(cluster->plugins.priority, heap_first(&line->waiting), cluster->now);
+	line->priority = job_priority(cluster, heap_first(&line->waiting));
 }
 
 /* Call after its first job has changed. */
@@ -206,7 +190,9 @@ static struct line *first_line(const struct queue *queue)
 
 struct job *queue_first(struct cluster *cluster)
 {
-	if (cluster->now >= cluster->queue->ranked_time + RANKING_PERIOD_S)
+	if (ranking_drifts(cluster) &&
+	    cluster->now > cluster->queue->ranked_time +
+				   (time_t)cluster->lines.count / LINES_RANKED_A_SECOND)
 		rank_all(cluster);
 	for (struct line *line; (line = first_line(cluster->queue));) {
 		struct job *job = heap_first(&line->waiting);

@@ -29,9 +29,6 @@ void line_init_waiting(struct line *line);
 /* For a heap of struct job. */
 bool job_arrived_before(const void *a, const void *b);
 
-/* Any thread may call this one. A held job has 0. */
-uint32_t job_priority(const struct plugin *priority, const struct job *job, time_t now);
-
 /* Puts the job in its line or takes it out, as its state requires. */
 void queue_refile(struct cluster *cluster, struct job *job);
 void queue_remove(struct cluster *cluster, struct job *job);

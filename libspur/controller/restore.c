@@ -7,6 +7,7 @@
 #include "controller/hooks.h"
 #include "controller/ledgers.h"
 #include "controller/parts.h"
+#include "controller/preemption.h"
 #include "controller/runs.h"
 #include "controller/steps.h"
 
@@ -161,6 +162,7 @@ static int restore_job(struct restoring *restoring, struct span name, void *reco
 	if (job->run && job->run->awaits_prolog && job->phase <= PHASE_SUSPENDED)
 		job->run->awaits_prolog = hooks_call_prolog(cluster, job);
 	dependencies_watch(cluster, job);
+	preemption_restore(cluster, job);
 	job_refile(cluster, job);
 	return 0;
 }

@@ -256,3 +256,12 @@ struct order run_stop_order(const struct job *job)
 	return (struct order){ run_id_of(job), ORDER_STOP,
 			       .cause = job->outcome == JOB_PENDING ? JOB_REQUEUE : job->outcome };
 }
+
+struct order run_warning_order(const struct job *job)
+{
+	uint16_t flags = GIVEN_OR(job->details->warn_flags, 0) & (KILL_JOB_BATCH | KILL_FULL_JOB);
+
+	return (struct order){ .kind = ORDER_SIGNAL,
+			       .signal = job->details->warn_signal,
+			       .flags = flags ? flags : KILL_STEPS_ONLY };
+}

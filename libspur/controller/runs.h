@@ -37,3 +37,5 @@ void run_order(struct cluster *cluster, const struct job *job, struct order orde
 
 /* For a job that is ending or being requeued. */
 struct order run_stop_order(const struct job *job);
+/* For one that has asked for a signal before its end. */
+struct order run_warning_order(const struct job *job);

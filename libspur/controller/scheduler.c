@@ -1,10 +1,14 @@
 #include "controller/scheduler.h"
 
+#include "base/times.h"
 #include "controller/backfill.h"
+#include "controller/bookings.h"
 #include "controller/life.h"
 #include "controller/offer.h"
 #include "controller/parts.h"
+#include "controller/preemption.h"
 #include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/view.h"
 
 /* Past this, a pass lets the loop answer requests before it goes on. */
@@ -19,6 +23,7 @@ struct pass {
 void scheduler_init(struct cluster *cluster)
 {
 	cluster->scheduler = MUST_NEW(struct scheduler);
+	cluster->scheduler->wake_time = FOREVER;
 	cluster->scheduler->unclaimed_hosts = bitmap_new(cluster->config->nodes.count);
 	cluster->offered_nodes = MUST_NEW_ARRAY(struct spur_node, cluster->config->nodes.count + 1);
 }
@@ -44,16 +49,29 @@ void scheduler_review(struct cluster *cluster, enum review review)
 	cluster_touch(cluster);
 }
 
-bool scheduler_is_due(const struct cluster *cluster)
+void scheduler_wake_at(struct cluster *cluster, time_t time)
 {
-	return cluster->scheduler->due;
+	cluster->scheduler->wake_time = MIN(cluster->scheduler->wake_time, time);
 }
 
-struct bitmap *scheduler_open_hosts(const struct cluster *cluster)
+time_t scheduler_next_time(const struct cluster *cluster)
+{
+	return cluster->scheduler->due ? cluster->now : cluster->scheduler->wake_time;
+}
+
+struct bitmap *scheduler_usable_hosts(const struct cluster *cluster)
 {
 	struct bitmap *hosts = bitmap_copy(cluster->hosts_in_service);
 
 	bitmap_keep(hosts, cluster->hosts_connected);
+	return hosts;
+}
+
+struct bitmap *scheduler_open_hosts(const struct cluster *cluster)
+{
+	struct bitmap *hosts = scheduler_usable_hosts(cluster);
+
+	preemption_close_hosts(cluster, hosts);
 	return hosts;
 }
 
@@ -87,14 +105,16 @@ static bool licenses_are_short(const struct cluster *cluster, const struct deman
 }
 
 /* Closes the nodes that the job waits for. Returns whether it is the first to wait for them. */
-static bool keep_place(struct pass *pass, struct lane *lane, const struct demand *demand)
+static bool keep_place(const struct cluster *cluster, struct pass *pass, struct lane *lane,
+		       const struct demand *demand)
 {
+	struct window moment = { cluster->now, cluster->now, cluster->now + 1 };
 	bool first = false, lane_has_hope = false;
 
 	VEC_FOREACH (venue, &demand->venues) {
 		AUTO(bitmap) wanted = venue_hosts(demand, venue);
 
-		if (venue->obstacle)
+		if (venue->obstacle || !bookings_restrict(cluster, demand, &moment, wanted))
 			continue;
 		/* One that names enough nodes waits for those alone. */
 		if (demand->required && !demand->tasks && !demand->wants_many_nodes &&
@@ -105,15 +125,25 @@ static bool keep_place(struct pass *pass, struct lane *lane, const struct demand
 	}
 	VEC_FOREACH (venue, &demand->venues)
 		lane_has_hope |= bitmap_overlaps(venue->part->hosts, pass->open);
-	lane->closed = !lane_has_hope;
+	/* A job further down may be able to make its own room. */
+	lane->closed = !lane_has_hope && !preemption_is_on(cluster);
 	return first;
 }
 
-static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job *job)
+static void pass_over(struct cluster *cluster, struct pass *pass, const struct job *job,
+		      enum job_state_reason reason)
+{
+	VEC_MUST_ADD(&cluster->scheduler->verdicts,
+		     (struct verdict){ job->id, job->needs_id, reason });
+	queue_skip_line(cluster, line_of(job));
+	pass->skipped++;
+}
+
+static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job *job,
+			  enum job_state_reason reason)
 {
 	struct line *line = line_of(job);
 	const struct demand *demand = line_demand(cluster, line);
-	struct verdict verdict = { job->id, line->spec.id, WAIT_PRIORITY };
 	bool short_of_licenses = licenses_are_short(cluster, demand);
 
 	/* Nodes may have left service, or a reservation come nearer. */
@@ -122,15 +152,13 @@ static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job
 		return;
 	/* Without backfill, keeping nodes for a job that waits for licenses would idle them. */
 	if ((!short_of_licenses || cluster->config->scheduler.backfill) &&
-	    keep_place(pass, line->lane, demand))
-		verdict.reason = WAIT_RESOURCES;
+	    keep_place(cluster, pass, line->lane, demand))
+		reason = WAIT_RESOURCES;
 	if (short_of_licenses)
-		verdict.reason = WAIT_LICENSES;
+		reason = WAIT_LICENSES;
 	pass->licenses_are_awaited |= demand->licenses.all.count > 0 &&
 				      cluster->config->scheduler.backfill;
-	VEC_MUST_ADD(&cluster->scheduler->verdicts, verdict);
-	queue_skip_line(cluster, line);
-	pass->skipped++;
+	pass_over(cluster, pass, job, reason);
 }
 
 static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job *job)
@@ -144,14 +172,39 @@ static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job 
 	       job_start(cluster, job, &placement);
 }
 
+static void take_turn(struct cluster *cluster, struct pass *pass, struct job *job)
+{
+	if (is_under_usage_threshold(cluster, job)) {
+		pass_over(cluster, pass, job, WAIT_QOS_THRES);
+		return;
+	}
+	if (try_to_start(cluster, pass, job)) {
+		pass->started++;
+		return;
+	}
+
+	enum preempt_result result = preempt_for(cluster, job);
+
+	if (result != PREEMPT_NOTHING)
+		preemption_close_hosts(cluster, pass->open);
+	if (result == PREEMPT_STARTED)
+		pass->started++;
+	else
+		leave_waiting(cluster, pass, job,
+			      result == PREEMPT_UNDER_WAY ? WAIT_RESOURCES : WAIT_PRIORITY);
+}
+
 void scheduler_run(struct cluster *cluster)
 {
 	struct scheduler *scheduler = cluster->scheduler;
 
-	if (!scheduler->due)
+	if (scheduler_next_time(cluster) > cluster->now)
 		return;
+	scheduler_wake(cluster, true);
+	scheduler->wake_time = FOREVER;
 	if (scheduler->review != REVIEW_NONE)
 		queue_review(cluster, TAKE(scheduler->review) == REVIEW_PARKED);
+	preemption_follow_up(cluster);
 
 	struct pass pass = { .open = scheduler_open_hosts(cluster) };
 	struct job *job;
@@ -159,12 +212,13 @@ void scheduler_run(struct cluster *cluster)
 	scheduler->verdicts.count = 0;
 	while (pass.started < MOST_STARTS_IN_A_PASS &&
 	       pass.skipped < MAX(1, cluster->config->scheduler.queue_depth) &&
-	       (job = queue_first(cluster))) {
-		if (try_to_start(cluster, &pass, job))
-			pass.started++;
-		else
-			leave_waiting(cluster, &pass, job);
-	}
+	       (job = queue_first(cluster)))
+		take_turn(cluster, &pass, job);
+	if (pass.skipped > 0 && ranking_drifts(cluster))
+		scheduler_wake_at(cluster,
+				  cluster->now +
+					  (time_t)MAX(1, cluster->config->priority.period_minutes) *
+						  MINUTE_S);
 	queue_rewind(cluster);
 	free(EXCHANGE(scheduler->unclaimed_hosts, pass.open));
 	scheduler->due = pass.started == MOST_STARTS_IN_A_PASS;

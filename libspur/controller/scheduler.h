@@ -18,6 +18,7 @@ struct scheduler {
 	bool due;
 	enum review review;
 	time_t last_pass_time;
+	time_t wake_time; /* when time alone may let a job start, or FOREVER */
 	VEC(struct verdict) verdicts;
 	struct bitmap *unclaimed_hosts; /* open ones for which no job waited in the latest pass */
 };
@@ -28,10 +29,14 @@ void scheduler_destroy(struct cluster *cluster);
 /* The queue or the free resources have changed. Behind a line's first job, only plans can. */
 void scheduler_wake(struct cluster *cluster, bool at_the_front);
 
-/* The same, and those lines may have gained or lost an obstacle. */
+/* For the pass in progress: another is to follow by then. */
+void scheduler_wake_at(struct cluster *cluster, time_t time);
+
+/* Wakes it, and those lines may have gained or lost an obstacle. */
 void scheduler_review(struct cluster *cluster, enum review review);
 
-bool scheduler_is_due(const struct cluster *cluster);
+/* When the next pass is due: `now` if it is already, or else perhaps FOREVER. */
+time_t scheduler_next_time(const struct cluster *cluster);
 
 /* Makes one bounded pass, if one is due. */
 void scheduler_run(struct cluster *cluster);
@@ -40,5 +45,6 @@ void scheduler_run(struct cluster *cluster);
 bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
 			 const struct job *job, const struct bitmap *hosts, bool with_plans);
 
-/* The caller owns the result: the nodes that a job could start on at this moment. */
+/* The caller owns each result: the nodes that are up, and those of them that preemption leaves. */
+struct bitmap *scheduler_usable_hosts(const struct cluster *cluster);
 struct bitmap *scheduler_open_hosts(const struct cluster *cluster);

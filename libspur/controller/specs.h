@@ -32,6 +32,7 @@ struct line {
 	uint32_t priority; /* its first job's */
 	uint16_t reason;   /* why it is parked */
 	const char *reason_text;
+	time_t searched_time; /* when a long search for victims last found none */
 };
 
 static inline struct line *line_of(const struct job *job)

@@ -124,6 +124,23 @@ static void withdraw(struct cluster *cluster, struct stake *stake)
 	stake->ledgers.count = 0;
 }
 
+/* Takes back what the run has added to fair share, as that has decayed. */
+static void refund(struct cluster *cluster, const struct stake *stake)
+{
+	struct meter meter = { "billing", .pace = stake->billing * stake->usage_factor };
+
+	VEC_FOREACH (ledger, &stake->ledgers) {
+		ledger_open(cluster, *ledger);
+
+		struct spending alone = { stake->job->run->start_time,
+					  (*ledger)->spending.half_life_s,
+					  { &meter, 1 } };
+		double *spent_s = &spending_edit_meter(&(*ledger)->spending, "billing")->spent_s;
+
+		*spent_s -= MIN(*spent_s, spending_spent_s(&alone, "billing", cluster->now));
+	}
+}
+
 static time_t limit_time_of(const struct job *job)
 {
 	const struct run *run = job->run;
@@ -179,6 +196,8 @@ void stakes_refile(struct cluster *cluster, struct job *job)
 
 	count_submitted(cluster, job, is_over ? 0 : job_task_count(job));
 	if (entry->stake && (!runs || !is_current(entry->stake, job))) {
+		if (job->run && job->run->is_forgiven)
+			refund(cluster, entry->stake);
 		withdraw(cluster, entry->stake);
 		heap_remove(&cluster->ledgers->stakes, entry->stake);
 		stake_free(TAKE(entry->stake));

@@ -113,4 +113,6 @@ void view_explain(const struct view *view, time_t now, struct listed_job *listed
 		listed->reason = job->end_reason;
 	else if (!(listed->reason = job_own_reason(job, now)))
 		explain_waiting(view, listed);
+	else if (listed->reason == WAIT_TIME && job_extras(job)->preempted_by)
+		listed->reason_text = "Preempted";
 }

@@ -10,6 +10,9 @@ static const struct field job_extras_fields[] = {
 	OPTIONAL(7, requeued_by),    OPTIONAL(8, ended_by),
 	FIELD(9, last_requeue),	     FIELD(10, end_detail),
 	FIELD(11, purged_outcome),   FIELD(12, purged_status),
+	FIELD(20, preempted_by),     FIELD(21, preempt_qos),
+	FIELD(22, preempt_mode),     FIELD(23, preempt_time),
+	FIELD(24, grace_end_time),   FIELD(25, evictions),
 };
 #undef RECORD
 DEFINE_RECORD(job_extras);
@@ -118,6 +121,11 @@ time_t job_eligible_time(const struct job *job)
 	if (job->phase == PHASE_PENDING && (job->hold != HOLD_NONE || extras->dependencies))
 		return 0;
 	return MAX(job->submit_time, MAX(extras->begin_time, extras->cleared_time));
+}
+
+time_t job_accrue_time(const struct job *job)
+{
+	return job_eligible_time(job);
 }
 
 static bool run_is_valid(const struct run *run)

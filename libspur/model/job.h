@@ -19,6 +19,14 @@ struct job_extras {
 	uint32_t suspended_by, requeued_by, ended_by;
 	uint8_t last_requeue; /* spur_requeue_cause_t */
 	char *end_detail;
+	/* Its latest preemption, until it runs again: by which job and QOS, and a PREEMPT_MODE_*.
+	 */
+	uint32_t preempted_by;
+	char *preempt_qos;
+	uint16_t preempt_mode;
+	time_t preempt_time;
+	time_t grace_end_time; /* while it has been warned, and runs on */
+	uint8_t evictions;     /* how often it has lost nodes that it borrowed */
 	/* On an array's first record: the worst end among the tasks that have been purged. */
 	uint8_t purged_outcome;
 	uint32_t purged_status;
@@ -74,6 +82,9 @@ enum job_state_reason job_own_reason(const struct job *job, time_t now);
 
 /* When it became free to start, or will; 0 while it is held or depends on others. */
 time_t job_eligible_time(const struct job *job);
+
+/* Since when it has been gaining age, or 0. */
+time_t job_accrue_time(const struct job *job);
 
 /* Whether a job that came from a store or a socket is one that the code can rely on. */
 bool job_is_valid(const struct job *job);

@@ -32,6 +32,8 @@ static const struct field partition_fields[] = {
 	FIELD(28, total_cpus),
 	FIELD(29, tres_fmt_str),
 	FIELD(30, node_inx),
+	OPTIONAL(31, preempt_mode),
+	OPTIONAL(32, grace_time),
 	FIELD(40, qos_char),
 };
 #undef RECORD

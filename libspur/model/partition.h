@@ -20,6 +20,8 @@ struct partition {
 		max_mem_per_cpu; /* for a node unless MEM_PER_CPU is set; 0 is none */
 	uint64_t def_cpu_per_gpu, def_mem_per_gpu;
 	uint16_t max_share, priority_tier, priority_job_factor;
+	uint16_t preempt_mode;
+	uint32_t grace_time;
 	/* NULL, "" and "ALL" allow everything. */
 	char *allow_groups, *allow_accounts, *deny_accounts, *allow_qos, *deny_qos;
 	char *allow_alloc_nodes;

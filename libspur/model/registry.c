@@ -163,6 +163,28 @@ struct qos *qos_by_id(const struct registry *registry, uint32_t id)
 	return NULL;
 }
 
+static const struct assoc *find_in(const struct registry *registry, const char *account,
+				   const struct person *person, const char *partition)
+{
+	const struct assoc *assoc = assoc_find(registry, account, person->name, partition);
+
+	return assoc ? assoc : assoc_find(registry, account, person->name, NULL);
+}
+
+const struct assoc *assoc_for_job(const struct registry *registry, const struct person *person,
+				  const char *account, const char *partition, bool enforced)
+{
+	if (!person)
+		return NULL;
+
+	const struct assoc *assoc =
+		find_in(registry, text_or(account, person->default_account), person, partition);
+
+	/* Where any account is taken, one that is not the user's must not make a job free. */
+	return assoc || enforced ? assoc :
+				   find_in(registry, person->default_account, person, partition);
+}
+
 const char *tres_name_of(const struct registry *registry, uint32_t id)
 {
 	VEC_FOREACH (tres, &registry->tres)

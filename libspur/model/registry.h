@@ -86,6 +86,9 @@ struct assoc *assoc_parent(const struct registry *registry, const struct assoc *
 /* The first of a user's in an account, whatever its partition. */
 struct assoc *assoc_find_any(const struct registry *registry, const char *account,
 			     const char *user);
+/* The one that a job is charged to. The person and the account may be NULL. */
+const struct assoc *assoc_for_job(const struct registry *registry, const struct person *person,
+				  const char *account, const char *partition, bool enforced);
 const char *tres_name_of(const struct registry *registry, uint32_t id);
 
 /* 0 if it is not tracked. */

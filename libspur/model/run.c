@@ -34,7 +34,7 @@ static const struct field run_fields[] = {
 	FIELD(13, derived_status),  FIELD(14, warnings),      FIELD(15, shares_cpus),
 	FIELD(16, sole_user),	    FIELD(17, awaits_prolog), FIELD(18, lacks_purpose),
 	FIELD(19, step_count),	    NESTED(20, usage, usage), NESTED(30, tres, amounts),
-	FIELD(31, billing),	    FIELD(32, is_borrowed),
+	FIELD(21, is_forgiven),	    FIELD(31, billing),	      FIELD(32, is_borrowed),
 };
 #undef RECORD
 DEFINE_RECORD(run);

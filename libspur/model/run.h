@@ -51,6 +51,7 @@ struct run {
 	bool lacks_purpose;	 /* the step that it was made for was lost with a node */
 	uint32_t step_count;	 /* that it has had */
 	struct usage *usage;	 /* of its script and those steps, as each has ended; or NULL */
+	bool is_forgiven;	 /* its nodes were reclaimed, so it costs no fair share */
 	uint8_t warnings;	 /* the enum run_warning bits that have been sent */
 };
 DECLARE_RECORD(run);

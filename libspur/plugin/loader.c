@@ -22,6 +22,7 @@ static const struct kind {
 } kinds[] = {
 	{ "auth", sizeof(struct spur_auth_ops), 1 },
 	{ "hardware", sizeof(struct spur_hardware_ops) },
+	{ "preempt", sizeof(struct spur_preempt_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
 	{ "select", sizeof(struct spur_select_ops) },
 	{ "tls", sizeof(struct spur_tls_ops), 7 },
@@ -173,6 +174,35 @@ struct plugin *plugin_load(const char *folders, const char *type, struct error *
 		return NULL;
 	}
 	return TAKE(plugin);
+}
+
+struct configuring {
+	const struct plugin *plugin;
+	struct error *err;
+	int status;
+};
+
+static void show_setting(const char *key, const char *value, void *context)
+{
+	struct configuring *configuring = context;
+	const struct plugin *plugin = configuring->plugin;
+	struct spur_fault fault = { 0 };
+
+	if (!text_equal(value, "(null)") &&
+	    plugin->descriptor->configure(plugin->state, key, value, &fault) < 0)
+		configuring->status = error_set(configuring->err, EINVAL, "%s=%.100s: %.255s", key,
+						value, fault.text);
+}
+
+struct plugin *plugin_load_configured(const struct config *config, const char *type,
+				      struct error *err)
+{
+	AUTO(plugin) plugin = plugin_load(config->plugin_dir, type, err);
+	struct configuring configuring = { plugin, err };
+
+	if (plugin && plugin->descriptor->configure)
+		config_walk_settings(config, show_setting, &configuring);
+	return configuring.status < 0 ? NULL : TAKE(plugin);
 }
 
 void plugin_unload(struct plugin *plugin)

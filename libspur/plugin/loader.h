@@ -4,6 +4,7 @@
 
 #include "base/cleanup.h"
 #include "base/error.h"
+#include "config/config.h"
 
 struct plugin {
 	const void *ops; /* the kind's table, with every function that the kind requires */
@@ -17,5 +18,8 @@ struct plugin {
  * folders that has it. The caller owns the result. On failure, returns NULL and fills err.
  */
 struct plugin *plugin_load(const char *folders, const char *type, struct error *err);
+/* The same from PluginDir, and it is shown the settings. */
+struct plugin *plugin_load_configured(const struct config *config, const char *type,
+				      struct error *err);
 void plugin_unload(struct plugin *plugin);
 DEFINE_CLEANUP(plugin, plugin_unload);

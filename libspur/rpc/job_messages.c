@@ -40,10 +40,24 @@ static const struct field receipt_fields[] = {
 #undef RECORD
 DEFINE_RECORD(receipt);
 
+#define RECORD struct priority_terms
+static const struct field priority_terms_fields[] = {
+	FIELD(1, of.age),  FIELD(2, of.association), FIELD(3, of.fair_share),
+	FIELD(4, of.size), FIELD(5, of.partition),   FIELD(6, of.qos),
+	FIELD(7, of.tres),
+};
+#undef RECORD
+DEFINE_RECORD(priority_terms);
+
 #define RECORD struct listed_job
 static const struct field listed_job_fields[] = {
-	NESTED(1, job, job), FIELD(2, reason),	      FIELD(3, reason_text),
-	FIELD(4, priority),  FIELD(5, planned_start), FIELD(6, planned_nodes),
+	NESTED(1, job, job),
+	FIELD(2, reason),
+	FIELD(3, reason_text),
+	FIELD(4, priority),
+	FIELD(5, planned_start),
+	FIELD(6, planned_nodes),
+	NESTED(7, terms, priority_terms),
 };
 #undef RECORD
 DEFINE_RECORD(listed_job);

@@ -1,5 +1,7 @@
 /* What clients ask the controller about jobs. */
 #pragma once
+#include <slurm/spur_plugin.h>
+
 #include "model/job_filter.h"
 #include "rpc/message.h"
 
@@ -37,6 +39,11 @@ extern const struct message msg_submit; /* submission, receipt */
 
 /* Listing */
 
+struct priority_terms {
+	struct spur_priority_terms of;
+};
+DECLARE_RECORD(priority_terms);
+
 /* A job, with what the scheduler knows of it and the store does not. */
 struct listed_job {
 	struct job *job;
@@ -45,6 +52,7 @@ struct listed_job {
 	uint32_t priority;
 	time_t planned_start;
 	char *planned_nodes;
+	struct priority_terms *terms; /* with SPUR_SHOW_PRIORITY */
 };
 DECLARE_RECORD(listed_job);
 

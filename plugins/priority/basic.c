@@ -15,7 +15,9 @@ static uint32_t basic_priority(void *state, const spur_job_t *job, time_t now)
 	return priority > HIGHEST_PRIORITY ? HIGHEST_PRIORITY : priority;
 }
 
-static const struct spur_priority_ops ops = { .size = sizeof(ops), .job_priority = basic_priority };
+static const struct spur_priority_ops ops = { .size = sizeof(ops),
+					      .job_priority = basic_priority,
+					      .is_constant = true };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {
 	.abi = SPUR_PLUGIN_ABI,

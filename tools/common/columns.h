@@ -30,6 +30,7 @@ struct column {
 	size_t offset, size;   /* of the row's member, for functions that serve many columns */
 	const char *absent;    /* what stands for a member that is not set */
 	unsigned traits;
+	int width; /* for columns_ruled.h; below 0, the value is at the left */
 };
 
 struct column_table {

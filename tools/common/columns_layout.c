@@ -153,8 +153,7 @@ static void value_escape(struct buffer *out, size_t start)
 	text_put_escaped(out, raw);
 }
 
-/* Makes the value safe and at most `most` characters long. Returns its length in characters. */
-static size_t value_trim(struct buffer *out, size_t start, size_t most)
+size_t value_trim(struct buffer *out, size_t start, size_t most)
 {
 	size_t length = 0, end = start;
 
@@ -175,8 +174,8 @@ static size_t value_trim(struct buffer *out, size_t start, size_t most)
 	return length;
 }
 
-static void value_place(struct buffer *out, size_t start, const struct layout_part *part,
-			bool may_truncate)
+void value_place(struct buffer *out, size_t start, const struct layout_part *part,
+		 bool may_truncate)
 {
 	size_t length =
 		value_trim(out, start, may_truncate && part->width ? part->width : SIZE_MAX);

@@ -38,3 +38,10 @@ void layout_fit(struct layout *layout, unsigned traits, const void *row);
 /* Each appends a line. Values are escaped for a terminal; the format's own text is not. */
 void layout_put_titles(struct buffer *out, const struct layout *layout);
 void layout_put_row(struct buffer *out, const struct layout *layout, const void *row);
+
+/* For another layout. Each works on the value that `out` has from `start` on, and escapes it. */
+
+/* Keeps at most so many characters, and returns how many there are. */
+size_t value_trim(struct buffer *out, size_t start, size_t most);
+void value_place(struct buffer *out, size_t start, const struct layout_part *part,
+		 bool may_truncate);

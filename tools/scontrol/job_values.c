@@ -45,6 +45,19 @@ static bool has_ended(const slurm_job_info_t *job)
 	return (job->job_state & JOB_STATE_BASE) >= JOB_COMPLETE;
 }
 
+void job_value_preemptor(struct buffer *out, const void *record)
+{
+	const spur_job_info_t *job = record;
+
+	if (job->preempted_by)
+		buffer_printf(out, "%u", job->preempted_by);
+}
+
+void job_value_preempt_mode(struct buffer *out, const void *record)
+{
+	buffer_puts(out, preempt_mode_word(((const spur_job_info_t *)record)->preempt_mode));
+}
+
 void job_value_suspender(struct buffer *out, const void *record)
 {
 	const spur_job_info_t *job = record;

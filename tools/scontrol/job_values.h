@@ -14,6 +14,7 @@ sheet_put_fn job_value_node_megabytes, job_value_cpu_megabytes;
 
 /* Each of these is given the whole spur_job_info_t. */
 sheet_put_fn job_value_array_tasks, job_value_reason, job_value_reason_as_word;
-sheet_put_fn job_value_suspender, job_value_last_requeue, job_value_run_time, job_value_end_time;
+sheet_put_fn job_value_preemptor, job_value_preempt_mode, job_value_suspender,
+	job_value_last_requeue, job_value_run_time, job_value_end_time;
 sheet_put_fn job_value_origin, job_value_node_count, job_value_shape, job_value_task_density;
 sheet_put_fn job_value_input_path, job_value_output_path, job_value_error_path, job_value_mail_user;

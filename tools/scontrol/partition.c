@@ -42,6 +42,11 @@ static void put_qos(struct buffer *out, const void *record)
 	put_allowed(out, partition->allow_qos, partition->deny_qos);
 }
 
+static void put_preempt_mode(struct buffer *out, const void *value)
+{
+	preempt_mode_put(out, *(const uint16_t *)value);
+}
+
 static void put_oversubscribe(struct buffer *out, const void *value)
 {
 	oversubscribe_put(out, *(const uint16_t *)value);
@@ -119,7 +124,7 @@ static const struct sheet_key partition_keys[] = {
 	SHEET_AS("OverSubscribe", max_share, put_oversubscribe),
 	SHEET_LINE,
 	SHEET_AS("OverTimeLimit", over_time_limit, put_overtime, .unset = "NONE"),
-	SHEET_FIXED("PreemptMode", "OFF"),
+	SHEET_AS("PreemptMode", preempt_mode, put_preempt_mode),
 	SHEET_LINE,
 	SHEET_AS("State", state_up, put_state),
 	SHEET_KEY("TotalCPUs", total_cpus),
@@ -174,6 +179,11 @@ static bool read_alternate(const struct form_entry *entry)
 	if (strcasecmp(entry->value, "NONE") == 0)
 		*entry->value = '\0';
 	return form_read_text(entry);
+}
+
+static bool read_preempt_mode(const struct form_entry *entry)
+{
+	return preempt_mode_parse(entry->value, entry->member);
 }
 
 static bool read_oversubscribe(const struct form_entry *entry)
@@ -234,16 +244,16 @@ static const struct form_key change_keys[] = {
 	FORM_KEY("PriorityTier", 0, priority_tier),
 	FLAG_KEY("ReqResv", 0, REQ_RESV, REQ_RESV_CLR),
 	FLAG_KEY("RootOnly", 0, ROOT_ONLY, ROOT_ONLY_CLR),
+	FORM_KEY("GraceTime", 0, grace_time),
+	FORM_AS("PreemptMode", 0, preempt_mode, read_preempt_mode),
 	FORM_AS("Shared", 0, max_share, read_oversubscribe),
 	FORM_AS("State", 0, state_up, read_state),
 	FORM_KEY("TRESBillingWeights", 0, billing_weights_str),
 
 	FORM_LACKING("CpuBind"),
 	FORM_LACKING("ExclusiveTopo"),
-	FORM_LACKING("GraceTime"),
 	FORM_LACKING("MaxCPUsPerSocket"),
 	FORM_LACKING("PowerDownOnIdle"),
-	FORM_LACKING("PreemptMode"),
 	FORM_LACKING("QOS"),
 	FORM_LACKING("Topology"),
 };

@@ -8,6 +8,7 @@
 #include "controller/requests/handlers.h"
 #include "controller/runs.h"
 #include "controller/selection.h"
+#include "controller/victims.h"
 
 struct job *act_carve(const struct act *act)
 {
@@ -56,6 +57,11 @@ static int send_signal(const struct act *act, struct error *err)
 
 static int suspend(const struct act *act, struct error *err)
 {
+	if (job_is_paused(act->job)) {
+		act->job->extras->suspended_by = act->request->caller->uid;
+		job_changed(act->cluster, act->job);
+		return 0;
+	}
 	if (check_event(act, EVENT_SUSPEND, err) < 0)
 		return -1;
 	job_suspend(act->cluster, act->job, act->request->caller->uid);

@@ -1,12 +1,15 @@
 #include "controller/requests/listing.h"
 
+#include <slurm/spur.h>
+
 #include "base/text.h"
 #include "controller/arrays.h"
 #include "controller/parts.h"
-#include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/scheduler.h"
 #include "controller/selection.h"
 #include "controller/view.h"
+#include "plugin/job_handle.h"
 
 enum {
 	MOST_JOBS_FROM_MEMORY = 256,
@@ -30,6 +33,7 @@ struct listing {
 	bool shows_actors;
 
 	struct view *view;
+	struct standings *standings;
 	const struct plugin *priority;
 	struct job_page heading;
 
@@ -94,6 +98,7 @@ struct listing *listing_open(struct cluster *cluster, struct request *request, s
 				must_succeed(strings_add(&listing->hidden_partitions,
 							 (*part)->partition.name));
 	listing->view = view_take(cluster);
+	listing->standings = standings_retain(cluster_standings(cluster));
 	return TAKE(listing);
 }
 
@@ -117,6 +122,7 @@ void listing_close(struct listing *listing)
 	hostlist_free(listing->nodes);
 	strings_clear(&listing->hidden_partitions);
 	view_release(listing->view);
+	standings_release(listing->standings);
 	forget_specs(listing);
 	buffer_clear(&listing->page);
 	free(listing);
@@ -201,11 +207,13 @@ static void put_spec(struct listing *listing, struct known_spec *known)
 
 static void put_job(struct listing *listing, const struct job *job, const struct indexes *tasks)
 {
+	const struct spur_priority_ops *ops = listing->priority->ops;
 	time_t now = listing->heading.last_update;
 	struct job shown = *job;
 	struct job_extras extras = *job_extras(job);
-	struct listed_job listed = { &shown,
-				     .priority = job_priority(listing->priority, job, now) };
+	struct listed_job listed = { &shown, .priority = standings_priority(
+						     listing->standings, listing->priority, job) };
+	struct priority_terms terms = { 0 };
 
 	shown.token = 0;
 	shown.extras = job->extras ? &extras : NULL;
@@ -216,6 +224,12 @@ static void put_job(struct listing *listing, const struct job *job, const struct
 		extras.tasks = (struct indexes){ 0 };
 	} else if (tasks->count) {
 		extras.tasks = *tasks;
+	}
+	if (ops->explain && (listing->filter.show_flags & SPUR_SHOW_PRIORITY) &&
+	    job->phase == PHASE_PENDING) {
+		ops->explain(listing->priority->state, JOB_HANDLE(job, listing->standings), now,
+			     &terms.of);
+		listed.terms = &terms;
 	}
 	view_explain(listing->view, now, &listed);
 	record_encode(&job_page_record, &(struct job_page){ .jobs = { &listed, 1 } },

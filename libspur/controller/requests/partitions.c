@@ -13,6 +13,8 @@ static struct partition describe(const struct cluster *cluster, const struct par
 	must_succeed(record_merge(&partition_record, &partition, &part->partition));
 	BITMAP_FOREACH (i, part->hosts)
 		capacity_add(&capacity, &cluster->hosts[i]);
+	if (partition.preempt_mode == NO_VAL16)
+		partition.preempt_mode = cluster->config->preemption.mode;
 	partition.total_nodes = capacity.nodes;
 	partition.total_cpus = capacity.cpus;
 	free(EXCHANGE(partition.tres_fmt_str,

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "controller/requests/handlers.h"
 #include "rpc/job_messages.h"
+#include "rpc/priority_messages.h"
 #include "rpc/step_messages.h"
 
 #define ROUTE(name, ...)                                                                           \
@@ -14,6 +15,7 @@ static const struct route routes[] = {
 	ROUTE(act_on_jobs, ROLE_USER),
 	ROUTE(top_jobs, ROLE_USER),
 	ROUTE(await_job, .only_reads = true),
+	ROUTE(list_shares, .only_reads = true),
 
 	ROUTE(create_step, ROLE_USER),
 	ROUTE(signal_step, ROLE_USER),

@@ -7,7 +7,7 @@
 #include "controller/dependencies.h"
 #include "controller/mailing.h"
 #include "controller/parts.h"
-#include "controller/queue.h"
+#include "controller/ranking.h"
 #include "controller/requests/actions.h"
 #include "controller/requests/admission.h"
 #include "controller/runs.h"
@@ -98,8 +98,7 @@ static int revise_priority(struct revision *revision, const struct act *act, str
 	}
 	if (is_owner && job->hold == HOLD_BY_ADMIN)
 		return error_set(err, ESLURM_ACCESS_DENIED, "an administrator has held the job");
-	if (is_owner && wanted != INFINITE &&
-	    wanted > job_priority(act->cluster->plugins.priority, job, act->cluster->now))
+	if (is_owner && wanted != INFINITE && wanted > job_priority(act->cluster, job))
 		return error_set(err, ESLURM_ACCESS_DENIED,
 				 "only an operator may raise a priority");
 	revision->hold = HOLD_NONE;

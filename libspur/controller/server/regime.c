@@ -13,9 +13,12 @@ struct regime *regime_new(struct config *config, struct error *err)
 
 	regime->config = config;
 	if (!config ||
-	    !(regime->plugins.select = plugin_load(config->plugin_dir, config->select_type, err)) ||
+	    !(regime->plugins.select = plugin_load_configured(config, config->select_type, err)) ||
 	    !(regime->plugins.priority =
-		      plugin_load(config->plugin_dir, config->priority_type, err)))
+		      plugin_load_configured(config, config->priority_type, err)))
+		return NULL;
+	if (config_preempts(config) && !(regime->plugins.preempt = plugin_load_configured(
+						 config, config->preemption.type, err)))
 		return NULL;
 	return TAKE(regime);
 }
@@ -32,6 +35,7 @@ void regime_release(struct regime *regime)
 		return;
 	plugin_unload(regime->plugins.select);
 	plugin_unload(regime->plugins.priority);
+	plugin_unload(regime->plugins.preempt);
 	config_free(regime->config);
 	free(regime);
 }
