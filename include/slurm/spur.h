@@ -6,6 +6,7 @@
 #define SPUR_H
 
 #include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -266,6 +267,34 @@ char *spur_describe_machine(void);
 
 /* Among the flags of a QOS: idle-fill may reclaim its jobs, even those within their limits. */
 #define SPUR_QOS_FLAG_IDLE_FILL_PREEMPTABLE 0x08000000
+
+/*
+ * While a connection defers, its changes are not tried one by one: each call succeeds and reports
+ * nothing, and slurmdb_connection_commit checks them all. Thousands then cost one request.
+ */
+int spur_db_defer(void *db_conn, bool defers);
+
+/* What slurmdb_txn_rec_t.action holds. */
+typedef enum { SPUR_AUDIT_CREATE = 1, SPUR_AUDIT_UPDATE, SPUR_AUDIT_DELETE } spur_audit_action_t;
+typedef enum { SPUR_AUDIT_SUCCESS, SPUR_AUDIT_DENIED, SPUR_AUDIT_ERROR } spur_audit_outcome_t;
+
+#define SPUR_MAX_AUDIT_LIMIT 10000
+
+typedef struct spur_audit_cond {
+	slurmdb_txn_cond_t txn; /* an action is "create", "update" or "delete" */
+	list_t *entity_list;	/* such as "qos" or "reservation" */
+	list_t *outcome_list;	/* "success", "denied" or "error" */
+	uint32_t limit;		/* of the newest; 0 means 1000 */
+} spur_audit_cond_t;
+
+typedef struct spur_audit_rec {
+	slurmdb_txn_rec_t txn; /* where_query is "ENTITY:NAMES", and set_info is JSON */
+	uint32_t actor_id;
+	spur_audit_outcome_t outcome;
+} spur_audit_rec_t;
+
+/* For operators: a list of spur_audit_rec_t, oldest first, which the caller destroys; or NULL. */
+list_t *spur_audit_get(const spur_audit_cond_t *cond);
 
 #ifdef __cplusplus
 }

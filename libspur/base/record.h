@@ -38,6 +38,7 @@ struct field {
 	uint16_t tag, offset, size;
 	enum field_type type;
 	const struct record_type *inner;
+	bool is_real; /* the number is the bits of a double */
 };
 
 /* No type may contain itself, which bounds the depth of any input. */
@@ -52,7 +53,8 @@ struct record_type {
 #define FIELD_OF(tag_, member, type_, inner_)                                                      \
 	{                                                                                          \
 		.name = #member, .tag = (tag_), .offset = offsetof(RECORD, member),                \
-		.size = SIZEOF_MEMBER(RECORD, member), .type = (type_), .inner = (inner_)          \
+		.size = SIZEOF_MEMBER(RECORD, member), .type = (type_), .inner = (inner_),         \
+		.is_real = __builtin_types_compatible_p(__typeof__(((RECORD *)0)->member), double) \
 	}
 /* clang-format off */
 #define FIELD(tag, member)                                                                         \

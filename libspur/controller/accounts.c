@@ -38,14 +38,16 @@ static void add_normal_qos(struct registry *registry)
 	VEC_MUST_ADD(&registry->assocs.items[0].qos_ids, qos.id);
 }
 
-static void track(struct registry *registry, const char *name)
+bool registry_track(struct registry *registry, const char *name)
 {
 	uint32_t count = registry->tres.count;
-	uint32_t id = count + 1 +
-		      (count < FIXED_TRES_COUNT ? 0 : FIRST_ADDED_TRES_ID - 1 - FIXED_TRES_COUNT);
+	uint32_t id = count < FIXED_TRES_COUNT ? 1 + count :
+						 FIRST_ADDED_TRES_ID + count - FIXED_TRES_COUNT;
 
-	if (!tres_id_of(registry, name) && tres_name_is_valid(name))
-		VEC_MUST_ADD(&registry->tres, (struct tres_id){ id, must_strdup(name) });
+	if (tres_id_of(registry, name) || !tres_name_is_valid(name))
+		return false;
+	VEC_MUST_ADD(&registry->tres, (struct tres_id){ id, must_strdup(name) });
+	return true;
 }
 
 /* A TRES keeps its id for ever, even after it has left slurm.conf. */
@@ -55,15 +57,15 @@ static void track_configured(struct registry *registry, const struct config *con
 	SCOPED(amounts) devices = { 0 };
 
 	ARRAY_FOREACH (name, fixed_tres)
-		track(registry, *name);
+		registry_track(registry, *name);
 	must_succeed(strings_split(&names, config->accounting.tres, ","));
 	VEC_FOREACH (name, &names)
-		track(registry, *name);
+		registry_track(registry, *name);
 	VEC_FOREACH (node, &config->nodes)
 		VEC_FOREACH (device, &node->devices)
 			must_succeed(amounts_add_gres(&devices, device->name, NULL, 1));
 	VEC_FOREACH (device, &devices.all)
-		track(registry, device->tres);
+		registry_track(registry, device->tres);
 }
 
 static void index_people(struct accounts *accounts)

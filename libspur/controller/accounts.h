@@ -30,6 +30,9 @@ void accounts_replace(struct cluster *cluster, struct registry *changed);
 /* The same for what the store has, if it has anything. */
 void accounts_restore(struct cluster *cluster, struct registry *stored);
 
+/* Gives a TRES an id, and returns whether it had none. */
+bool registry_track(struct registry *registry, const char *name);
+
 /* NULL if accounting does not know the user. */
 const struct person *person_of(const struct cluster *cluster, uint32_t user_id);
 

@@ -21,6 +21,7 @@ static const struct field counters_fields[] = {
 	FIELD(1, sequence),
 	FIELD(2, last_order),
 	FIELD(3, last_job_id),
+	FIELD(10, last_audit_id),
 };
 #undef RECORD
 DEFINE_RECORD(counters);

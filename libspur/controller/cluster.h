@@ -26,6 +26,7 @@ struct counters {
 	uint64_t sequence; /* of the latest batch */
 	uint64_t last_order;
 	uint32_t last_job_id;
+	uint32_t last_audit_id;
 };
 DECLARE_RECORD(counters);
 

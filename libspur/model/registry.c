@@ -61,7 +61,8 @@ DEFINE_RECORD(tres_id);
 static const struct field registry_fields[] = {
 	LIST(1, accounts, account), LIST(2, people, person), LIST(3, assocs, assoc),
 	LIST(4, qoses, qos),	    LIST(5, tres, tres_id),  FIELD(6, last_assoc_id),
-	FIELD(7, last_qos_id),
+	FIELD(7, last_qos_id),	    FIELD(8, cluster),	     FIELD(9, control_host),
+	FIELD(10, control_port),
 };
 #undef RECORD
 DEFINE_RECORD(registry);
@@ -208,16 +209,22 @@ uint32_t tres_id_of(const struct registry *registry, const char *name)
 
 bool assoc_is_under(const struct registry *registry, const struct assoc *assoc, const char *account)
 {
-	LINEAGE_FOREACH(each, registry, assoc)
-	if (text_equal(each->account, account))
-		return true;
+	LINEAGE_FOREACH (each, registry, assoc)
+		if (text_equal(each->account, account))
+			return true;
 	return false;
+}
+
+bool assoc_is_default(const struct registry *registry, const struct assoc *assoc)
+{
+	const struct person *person = assoc->user ? person_find(registry, assoc->user) : NULL;
+
+	return person && text_equal(person->default_account, assoc->account);
 }
 
 bool person_coordinates(const struct registry *registry, const char *user, const char *account)
 {
-	LINEAGE_FOREACH(each, registry, assoc_find(registry, account, NULL, NULL))
-	{
+	LINEAGE_FOREACH (each, registry, assoc_find(registry, account, NULL, NULL)) {
 		const struct account *above = account_find(registry, each->account);
 
 		if (user && above && strings_contain(&above->coordinators, user))
@@ -228,24 +235,23 @@ bool person_coordinates(const struct registry *registry, const char *user, const
 
 uint32_t assoc_priority(const struct registry *registry, const struct assoc *assoc)
 {
-	LINEAGE_FOREACH(each, registry, assoc)
-	if (each->priority != NO_VAL)
-		return each->priority;
+	LINEAGE_FOREACH (each, registry, assoc)
+		if (each->priority != NO_VAL)
+			return each->priority;
 	return 0;
 }
 
 uint32_t assoc_default_qos_id(const struct registry *registry, const struct assoc *assoc)
 {
-	LINEAGE_FOREACH(each, registry, assoc)
-	if (each->default_qos_id != NO_VAL)
-		return each->default_qos_id;
+	LINEAGE_FOREACH (each, registry, assoc)
+		if (each->default_qos_id != NO_VAL)
+			return each->default_qos_id;
 	return 0;
 }
 
 bool assoc_allows_qos(const struct registry *registry, const struct assoc *assoc, uint32_t qos_id)
 {
-	LINEAGE_FOREACH(each, registry, assoc)
-	{
+	LINEAGE_FOREACH (each, registry, assoc) {
 		if (numbers_contain(&each->added_qos_ids, qos_id))
 			return true;
 		if (numbers_contain(&each->removed_qos_ids, qos_id))
@@ -279,8 +285,8 @@ int assoc_resolve(struct assoc *resolved, const struct registry *registry,
 		if (assoc_allows_qos(registry, assoc, qos->id) &&
 		    numbers_add(&resolved->qos_ids, qos->id) < 0)
 			return -1;
-	LINEAGE_FOREACH(above, registry, assoc_parent(registry, assoc))
-	if (inherit_caps(&resolved->caps, above) < 0)
-		return -1;
+	LINEAGE_FOREACH (above, registry, assoc_parent(registry, assoc))
+		if (inherit_caps(&resolved->caps, above) < 0)
+			return -1;
 	return 0;
 }

@@ -72,6 +72,10 @@ struct registry {
 	VEC(struct tres_id) tres;     /* by id */
 	/* No id is used twice. */
 	uint32_t last_assoc_id, last_qos_id;
+
+	/* Not stored: slurm.conf has them. */
+	char *cluster, *control_host;
+	uint16_t control_port;
 };
 DECLARE_RECORD(registry);
 
@@ -102,6 +106,8 @@ int assoc_compare(const void *a, const void *b);
 /* Whether it is that account's, or lies beneath it. */
 bool assoc_is_under(const struct registry *registry, const struct assoc *assoc,
 		    const char *account);
+/* Whether it is a user's, in their default account. */
+bool assoc_is_default(const struct registry *registry, const struct assoc *assoc);
 bool person_coordinates(const struct registry *registry, const char *user, const char *account);
 
 /* These follow the tree upwards for what an association does not set itself. 0 is none. */

@@ -17,6 +17,7 @@ enum store_table {
 	TABLE_RESERVATIONS = 'R',
 	TABLE_REGISTRY = 'T',
 	TABLE_PEOPLE = 'U',
+	TABLE_AUDIT = 'X',
 	TABLE_USAGE = 'u',
 	/* Every submission writes these two, so they are neighbours and share a page. */
 	TABLE_JOBS = 'j',

@@ -25,6 +25,10 @@ request_handler handle_list_reservations, handle_create_reservation, handle_upda
 	handle_delete_reservation;
 int reservation_look_up(void *body, struct error *err);
 
+/* ../registry/handlers.c */
+request_handler handle_read_registry, handle_edit_registry, handle_read_usage;
+int transaction_look_up(void *body, struct error *err);
+
 /* status.c */
 request_handler handle_ping, handle_statistics, handle_reset_statistics, handle_list_settings;
 /* Counts a request that has been handled, for handle_statistics. */

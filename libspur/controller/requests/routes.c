@@ -1,7 +1,9 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "controller/accounts.h"
 #include "controller/requests/handlers.h"
+#include "rpc/account_messages.h"
 #include "rpc/job_messages.h"
 #include "rpc/priority_messages.h"
 #include "rpc/step_messages.h"
@@ -38,6 +40,10 @@ static const struct route routes[] = {
 	ROUTE(update_reservation, ROLE_OPERATOR, .look_up = reservation_look_up),
 	ROUTE(delete_reservation, ROLE_USER),
 
+	ROUTE(read_registry, .only_reads = true, .look_up = transaction_look_up),
+	ROUTE(edit_registry, ROLE_USER, .look_up = transaction_look_up),
+	ROUTE(read_usage, .only_reads = true),
+
 	ROUTE(ping, .only_reads = true),
 	ROUTE(list_settings, .only_reads = true),
 	ROUTE(statistics, .only_reads = true),
@@ -54,8 +60,13 @@ const struct route *route_find(uint16_t message_id)
 
 enum role role_of(const struct cluster *cluster, uid_t user_id)
 {
-	return user_id == 0 || user_id == cluster->config->slurm_user ? ROLE_ADMINISTRATOR :
-									ROLE_USER;
+	const struct person *person = person_of(cluster, user_id);
+	uint16_t level = person ? person->admin_level : SLURMDB_ADMIN_NONE;
+
+	if (user_id == 0 || user_id == cluster->config->slurm_user ||
+	    level == SLURMDB_ADMIN_SUPER_USER)
+		return ROLE_ADMINISTRATOR;
+	return level == SLURMDB_ADMIN_OPERATOR ? ROLE_OPERATOR : ROLE_USER;
 }
 
 int role_check(enum role role, enum role least, struct error *err)

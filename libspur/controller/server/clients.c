@@ -1,6 +1,7 @@
 #include "base/log.h"
 #include "base/times.h"
 #include "controller/agents.h"
+#include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
 #include "controller/step_waits.h"
@@ -94,6 +95,7 @@ static void handle(struct client *client, struct errand *errand)
 	client->awaited_job_id = request.awaited_job_id;
 	if (errand->status != CONTROL_ANSWERED && !request.awaited_job_id)
 		answer(errand, request.reply);
+	audit_request(cluster, errand->message, &request, errand->status < 0 ? &errand->err : NULL);
 	statistics_count_call(&cluster->statistics, errand->message, caller->uid,
 			      clock_monotonic_us() - start_us);
 	if (request.reply)

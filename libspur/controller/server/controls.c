@@ -1,6 +1,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "controller/agents.h"
+#include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
 #include "rpc/job_messages.h"
@@ -59,6 +60,11 @@ static int control_submit(struct client *client, struct request *request, struct
 	return handle_submit(client->server->cluster, request, err);
 }
 
+static int control_list_audit(struct client *client, struct request *request, struct error *err)
+{
+	return audit_list(client->server->store, request->body, request->reply, err);
+}
+
 static int control_job_script(struct client *client, struct request *request, struct error *err)
 {
 	const struct job *job = job_find(client->server->cluster,
@@ -106,6 +112,7 @@ static const struct control_route controls[] = {
 	{ &msg_hello, control_hello },
 	{ &msg_submit, control_submit },
 	{ &msg_list_jobs, stream_jobs },
+	{ &msg_list_audit, control_list_audit, ROLE_OPERATOR },
 	{ &msg_job_script, control_job_script },
 	{ &msg_fetch_token, token_issue, .look_up = token_look_up },
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },
