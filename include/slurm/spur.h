@@ -36,6 +36,8 @@ spur_error_t spur_last_error(void);
  * ReqNodeNotAvail, and put a warning in job_submit_user_msg.
  */
 #define SPUR_JOB_AWAIT_NODES SLURM_BIT(63)
+/* Likewise: put a warning there if the job could never fit a limit of its account or QOS. */
+#define SPUR_JOB_WARN_OF_LIMITS SLURM_BIT(60)
 
 /* Listing jobs */
 

@@ -3,6 +3,7 @@
 #include "api/submit.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "model/amounts.h"
 #include "model/file_pattern.h"
 #include "model/tres.h"
 
@@ -126,9 +127,10 @@ static void template_fill(struct job_template *template, const struct job *job)
 				MIN(size.cpus_per_task * MAX(info->ntasks_per_node, 1), MAX_VAL16));
 
 	buffer_resize(&template->requested_tres, 0);
-	tres_put_requested(&template->requested_tres, needs, job->node_estimate);
+	tres_put_requested(&template->requested_tres, needs, job->node_estimate, job->billing);
 	info->tres_req_str = template->requested_tres.data;
 	template->node_estimate = job->node_estimate;
+	template->billing = job->billing;
 	template->is_filled = true;
 }
 
@@ -243,7 +245,9 @@ static void show_run(struct job_view *view, const struct job *job)
 	info->derived_ec = run->derived_status;
 
 	buffer_resize(&view->allocated_tres, 0);
-	tres_put_allocated(&view->allocated_tres, run);
+	if (run->tres)
+		amounts_put(&view->allocated_tres, run->tres);
+	info->billable_tres = run->billing;
 	info->tres_alloc_str = view->allocated_tres.data;
 }
 
@@ -302,7 +306,8 @@ int job_view_fill(struct job_view *view, const struct listed_job *listed,
 	const struct job *job = listed->job;
 	slurm_job_info_t *info = &view->info.slurm;
 
-	if (!template->is_filled || template->node_estimate != job->node_estimate)
+	if (!template->is_filled || template->node_estimate != job->node_estimate ||
+	    template->billing != job->billing)
 		template_fill(template, job);
 	*info = template->info;
 	info->cluster = setting->cluster;

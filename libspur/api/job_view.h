@@ -13,7 +13,7 @@ extern const struct members job_info_members;
 struct job_template {
 	slurm_job_info_t info;
 	bool is_filled;
-	uint32_t node_estimate; /* that it was filled for */
+	uint32_t node_estimate, billing; /* that it was filled for */
 	struct buffer requested_tres;
 };
 

@@ -43,7 +43,7 @@ static const struct member partition_rows[] = {
 	REFUSED(cpu_bind),
 	REFUSED(cr_type),
 	REFUSED(nodesets),
-	REFUSED(qos_char),
+	COPIED(qos_char),
 	REFUSED(topology_name),
 	COPIED(grace_time),
 	COPIED(preempt_mode),

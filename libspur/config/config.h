@@ -208,6 +208,9 @@ static inline bool config_preempts(const struct config *config)
 /* The index of the node of that name, or -1. */
 ssize_t config_find_node(const struct config *config, const char *name);
 
+/* A global key's value as the file has it, or NULL. */
+const char *config_written(const struct config *config, const char *key);
+
 /* Expands %n and %h in one of an agent's paths. The caller frees the result. */
 char *config_node_path(const char *pattern, const struct node *node);
 

@@ -35,7 +35,7 @@ static const struct choice reset_periods[] = {
 
 const struct key global_keys[] = {
 	UNUSED("AccountingStorageBackupHost", WHY_ACCOUNTING),
-	READ("AccountingStorageEnforce", known_words, .words = accounting_enforce_words),
+	READ("AccountingStorageEnforce", enforcement, .words = accounting_enforce_words),
 	UNUSED("AccountingStorageExternalHost", WHY_ACCOUNTING),
 	UNUSED("AccountingStorageHost", WHY_ACCOUNTING),
 	OBSOLETE("AccountingStorageLoc"),

@@ -337,3 +337,27 @@ static void show_programs(struct buffer *out, const struct key *key, const void 
 }
 
 const struct value_type programs_value = { read_programs, show_programs };
+
+static int read_enforcement(const struct assignment *assignment, struct error *err)
+{
+	struct config *config = assignment->target;
+	struct key strict = *assignment->key;
+	struct assignment words = *assignment;
+
+	strict.type = &known_words_value;
+	words.key = &strict;
+	if (known_words_value.read(&words, err) < 0)
+		return -1;
+	if (config->accounting.enforce & ENFORCE_SAFE)
+		config->accounting.enforce |= ENFORCE_LIMITS;
+	if (config->accounting.enforce)
+		config->accounting.enforce |= ENFORCE_ASSOCIATIONS;
+	return 0;
+}
+
+static void show_enforcement(struct buffer *out, const struct key *key, const void *target)
+{
+	known_words_value.show(out, key, target);
+}
+
+const struct value_type enforcement_value = { read_enforcement, show_enforcement };

@@ -2,19 +2,20 @@
 #include "config/globals.h"
 
 #define TARGET struct config
+#define LACK_WCKEYS "wckeys (the others are associations, limits, qos and safe)"
 #define LACK_BACKFILL "this rule of backfill"
 
 const struct key accounting_enforce_words[] = {
 	READ("0", later),
-	REFUSED("all", LACK_LIMITS),
-	REFUSED("associations", LACK_LIMITS),
-	REFUSED("limits", LACK_LIMITS),
+	USED("associations", flag, accounting.enforce, .bits = ENFORCE_ASSOCIATIONS),
+	USED("limits", flag, accounting.enforce, .bits = ENFORCE_LIMITS),
+	USED("qos", flag, accounting.enforce, .bits = ENFORCE_QOS),
+	USED("safe", flag, accounting.enforce, .bits = ENFORCE_SAFE),
+	REFUSED("all", LACK_WCKEYS),
 	UNUSED("nojobs", WHY_ACCOUNTING),
 	READ("none", later),
 	UNUSED("nosteps", WHY_ACCOUNTING),
-	REFUSED("qos", LACK_LIMITS),
-	REFUSED("safe", LACK_LIMITS),
-	REFUSED("wckeys", LACK_LIMITS),
+	REFUSED("wckeys", LACK_WCKEYS),
 	END_OF_KEYS,
 };
 

@@ -8,7 +8,7 @@ extern const struct value_type cluster_name_value, controller_value, port_value,
 extern const struct value_type plugin_value; /* KIND/NAME, of the same kind as the default */
 extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
-extern const struct value_type job_comment_value, tres_names_value;
+extern const struct value_type job_comment_value, tres_names_value, enforcement_value;
 extern const struct value_type auth_type_value, tls_type_value;
 extern const struct value_type mpi_value, sample_interval_value;
 extern const struct value_type programs_value; /* adds a path to a struct strings */

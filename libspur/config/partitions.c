@@ -158,7 +158,7 @@ const struct key partition_keys[] = {
 	USED("Priority", priority, priority_tier),
 	USED("PriorityJobFactor", number, priority_job_factor),
 	USED("PriorityTier", number, priority_tier),
-	REFUSED("QOS", "a partition's QOS"),
+	USED("QOS", text, qos_char),
 	USED("ReqResv", yes_no, flags, .bits = PART_FLAG_REQ_RESV),
 	UNUSED("ResumeTimeout", WHY_NO_POWER_SAVING),
 	USED("RootOnly", yes_no, flags, .bits = PART_FLAG_ROOT_ONLY),

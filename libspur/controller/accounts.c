@@ -80,8 +80,10 @@ static void index_people(struct accounts *accounts)
 void accounts_init(struct cluster *cluster)
 {
 	struct accounts *accounts = cluster->accounts = MUST_NEW(struct accounts);
+	const char *type = config_written(cluster->config, "AccountingStorageType");
 
 	accounts->by_user_id = MAP_BY(struct person, user_id);
+	accounts->is_declared = type && !strstr(type, "none");
 	add_root(&accounts->registry);
 	add_normal_qos(&accounts->registry);
 	track_configured(&accounts->registry, cluster->config);

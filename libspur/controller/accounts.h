@@ -8,12 +8,7 @@ struct accounts {
 	uint64_t version; /* rises when the registry changes, and every pointer into it lapses */
 	struct map by_user_id; /* of struct person */
 	bool is_stored;	       /* until the first change, the store has none of it */
-};
-
-/* What the jobs with some needs are charged to in one partition. Any member may be NULL. */
-struct charge {
-	const struct assoc *assoc;
-	const struct qos *qos, *part_qos;
+	bool is_declared;      /* slurm.conf names an AccountingStorageType */
 };
 
 /* It begins with the account root, the user root and the QOS normal. */
@@ -23,6 +18,11 @@ void accounts_destroy(struct cluster *cluster);
 static inline const struct registry *registry_of(const struct cluster *cluster)
 {
 	return &cluster->accounts->registry;
+}
+
+static inline bool limits_are_enforced(const struct cluster *cluster)
+{
+	return cluster->config->accounting.enforce & ENFORCE_LIMITS;
 }
 
 /* Takes over a changed copy of the registry, and stores what differs. */
@@ -35,6 +35,11 @@ bool registry_track(struct registry *registry, const char *name);
 
 /* NULL if accounting does not know the user. */
 const struct person *person_of(const struct cluster *cluster, uint32_t user_id);
+
+/* Whether a user coordinates the job's account. */
+bool user_coordinates_job(const struct cluster *cluster, uint32_t user_id, const struct job *job);
+
+/* struct charge is in demand.h, where each venue has its own. */
 
 /* `partition` is one name. With NULL, it is the job's first. It costs a few binary searches. */
 struct charge charge_of(const struct cluster *cluster, const struct job_needs *needs,
@@ -59,5 +64,7 @@ void job_requested_tres(struct amounts *amounts, const struct cluster *cluster,
 /* The same with what a placement would give. Returns the billing before it is rounded down. */
 double placement_tres(struct amounts *amounts, const struct cluster *cluster,
 		      const struct placement *placement, const struct job_needs *needs);
+/* What belongs in job->billing. */
+uint32_t job_requested_billing(const struct cluster *cluster, const struct job *job);
 /* Adds what a hold has of one node. */
 void amounts_add_hold(struct amounts *amounts, const struct hold *hold);

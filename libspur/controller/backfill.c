@@ -202,9 +202,13 @@ static bool start_now(struct cluster *cluster, struct job *job)
 {
 	AUTO(bitmap) open = scheduler_open_hosts(cluster);
 	SCOPED(placement) placement = { 0 };
+	struct limit limit = { 0 };
 
-	if (!scheduler_place_now(&placement, cluster, job, open, true))
+	if (!scheduler_place_within_limits(&placement, cluster, job, open, true, &limit)) {
+		if (limit.reason)
+			queue_hold_line(cluster, line_of(job), &limit, true);
 		return false;
+	}
 	add_openings(cluster, &placement);
 	if (!job_start(cluster, job, &placement))
 		return false;
@@ -265,7 +269,8 @@ static time_t plan_for(struct cluster *cluster, const struct job *job, time_t ea
 static bool consider(struct cluster *cluster, struct job *job)
 {
 	if (!job || !entry_of(job)->line_place || array_is_throttled(cluster, job) ||
-	    is_under_usage_threshold(cluster, job))
+	    is_under_usage_threshold(cluster, job) || !line_of(job)->lane ||
+	    queue_hold_if_limited(cluster, line_of(job)))
 		return false;
 
 	struct last_start *last = last_start_of(cluster, job);
@@ -275,6 +280,8 @@ static bool consider(struct cluster *cluster, struct job *job)
 
 	if (earliest == cluster->now && start_now(cluster, job))
 		return job->phase == PHASE_PENDING;
+	if (!line_of(job)->lane)
+		return false;
 
 	time_t start_time = earliest == FOREVER ? FOREVER : plan_for(cluster, job, earliest);
 

@@ -29,6 +29,14 @@ struct charge job_charge(const struct cluster *cluster, const struct job *job)
 	return charge_of(cluster, job->needs, job->run ? job->run->partition : NULL);
 }
 
+bool user_coordinates_job(const struct cluster *cluster, uint32_t user_id, const struct job *job)
+{
+	const struct person *person = person_of(cluster, user_id);
+	const struct assoc *assoc = person ? job_charge(cluster, job).assoc : NULL;
+
+	return assoc && person_coordinates(registry_of(cluster), person->name, assoc->account);
+}
+
 void charge_rank_qos(const struct charge *charge, const struct qos *ranked[2])
 {
 	bool job_first = charge->qos && (charge->qos->flags & QOS_FLAG_OVER_PART_QOS);
@@ -77,6 +85,14 @@ void job_requested_tres(struct amounts *amounts, const struct cluster *cluster,
 
 	must_succeed(amounts_add_requested(amounts, job->needs, job->node_estimate));
 	amounts_bill(amounts, cluster, part_find(cluster, name));
+}
+
+uint32_t job_requested_billing(const struct cluster *cluster, const struct job *job)
+{
+	SCOPED(amounts) requested = { 0 };
+
+	job_requested_tres(&requested, cluster, job);
+	return amounts_count(&requested, "billing");
 }
 
 void amounts_add_hold(struct amounts *amounts, const struct hold *hold)

@@ -56,8 +56,8 @@ void cluster_free(struct cluster *cluster)
 	backfill_destroy(cluster);
 	steps_destroy(cluster);
 	preemption_destroy(cluster);
-	jobs_destroy(cluster);
 	accounts_destroy(cluster);
+	jobs_destroy(cluster);
 	scheduler_destroy(cluster);
 	queue_destroy(cluster);
 	bookings_destroy(cluster);
@@ -72,11 +72,11 @@ void cluster_advance(struct cluster *cluster)
 {
 	hosts_run_timers(cluster);
 	bookings_run_timers(cluster);
-	ledgers_run_timers(cluster);
 	dependencies_spread_news(cluster);
 	job_timers_run(cluster);
 	steps_run_timers(cluster);
 	hooks_run_timers(cluster);
+	ledgers_run_timers(cluster);
 	dependencies_spread_news(cluster);
 	scheduler_run(cluster);
 	/* Jobs may wait for those that have just started. */
@@ -91,7 +91,7 @@ time_t cluster_next_time(const struct cluster *cluster)
 	const time_t times[] = { scheduler_next_time(cluster), job_timers_next(cluster),
 				 hosts_next_time(cluster),     steps_next_time(cluster),
 				 hooks_next_time(cluster),     bookings_next_time(cluster),
-				 cluster->ledgers->reset_time };
+				 ledgers_next_time(cluster) };
 	time_t first = FOREVER;
 
 	ARRAY_FOREACH (time, times)

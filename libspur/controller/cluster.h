@@ -58,9 +58,10 @@ struct cluster {
 	struct numbers news; /* jobs that have changed phase, unknown to those that watch them */
 	uint32_t jobs_in_phase[PHASE_COUNT]; /* counting each task of an array */
 
-	/* accounts.h, ledgers.h */
+	/* accounts.h, ledgers.h, gates.h */
 	struct accounts *accounts;
 	struct ledgers *ledgers;
+	struct gates *gates;
 
 	/* steps.h, step_waits.h, hooks.h */
 	struct map troupes, step_waits;

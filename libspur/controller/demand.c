@@ -12,6 +12,8 @@ void demand_free(struct demand *demand)
 {
 	if (!demand)
 		return;
+	VEC_FOREACH (venue, &demand->venues)
+		amounts_clear(&venue->least_tres);
 	vec_release(&demand->venues);
 	free(demand->required);
 	free(demand->excluded);

@@ -2,12 +2,19 @@
 #pragma once
 #include "controller/constraint.h"
 #include "controller/specs.h"
+#include "model/registry.h"
 
 /* In job_needs.bitflags: that member only shows the default of the job's first partition. */
 #define NEEDS_DEFAULT_TIME SLURM_BIT(62)
 #define NEEDS_DEFAULT_MEMORY SLURM_BIT(61)
 
 enum memory_basis { MEMORY_PER_NODE, MEMORY_PER_CPU, MEMORY_PER_GPU };
+
+/* What the jobs with some needs are charged to in one partition. Any member may be NULL. */
+struct charge {
+	const struct assoc *assoc;
+	const struct qos *qos, *part_qos;
+};
 
 /* What the job would be in one of its partitions. */
 struct venue {
@@ -21,6 +28,8 @@ struct venue {
 	uint64_t most_memory_mb; /* on a node, or 0 */
 	bool whole_nodes, sole_user;
 	uint32_t jobs_per_cpu; /* above 1 if it may be oversubscribed */
+	struct charge charge;
+	struct amounts least_tres; /* that it could be given; empty unless limits are enforced */
 };
 
 struct demand {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "controller/accounts.h"
 #include "controller/agents.h"
 #include "controller/holds.h"
 #include "controller/scheduler.h"
@@ -248,19 +249,23 @@ void capacity_add(struct capacity *capacity, const struct host *host)
 	capacity->cpus += host_cpus(host);
 	capacity->memory_mb += host->node.real_memory;
 	VEC_FOREACH (device, &host->node.devices)
-		must_succeed(tres_list_add(&capacity->gres, device->name, NULL, device->count));
+		must_succeed(
+			tres_list_add(&capacity->gres, device->name, device->type, device->count));
 }
 
-char *capacity_format(const struct capacity *capacity, bool with_nodes)
+char *capacity_format(const struct capacity *capacity, const struct cluster *cluster,
+		      const struct part *part)
 {
+	SCOPED(amounts) amounts = { 0 };
 	struct buffer text = { 0 };
 
-	buffer_printf(&text, "cpu=%u,mem=", capacity->cpus);
-	text_put_megabytes(&text, capacity->memory_mb);
-	if (with_nodes)
-		buffer_printf(&text, ",node=%u", capacity->nodes);
-	buffer_printf(&text, ",billing=%u", capacity->cpus);
-	tres_put_gres(&text, &capacity->gres);
+	must_succeed(amounts_add(&amounts, "cpu", capacity->cpus));
+	must_succeed(amounts_add(&amounts, "mem", capacity->memory_mb));
+	must_succeed(amounts_add(&amounts, "node", part ? capacity->nodes : 0));
+	VEC_FOREACH (item, &capacity->gres.all)
+		must_succeed(amounts_add_gres(&amounts, item->name, item->type, item->count));
+	amounts_bill(&amounts, cluster, part);
+	amounts_put(&text, &amounts);
 	return MUST(buffer_take_text(&text));
 }
 

@@ -71,7 +71,8 @@ struct capacity {
 
 void capacity_add(struct capacity *capacity, const struct host *host);
 /* The caller frees the result: "cpu=8,mem=16G,node=2,billing=8,gres/gpu=2". */
-char *capacity_format(const struct capacity *capacity, bool with_nodes);
+char *capacity_format(const struct capacity *capacity, const struct cluster *cluster,
+		      const struct part *part);
 void capacity_clear(struct capacity *capacity);
 
 bool host_is_responding(const struct cluster *cluster, const struct host *host);

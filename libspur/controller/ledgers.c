@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/budgets.h"
+#include "controller/gates.h"
 
 #define RECORD struct ledger_row
 static const struct field ledger_row_fields[] = {
@@ -64,12 +66,17 @@ struct ledger *scope_ledger(const struct cluster *cluster, const struct qos *qos
 	return ledger;
 }
 
-static void gather(struct ledger_list *list, struct ledger *ledger)
+bool ledger_list_has(const struct ledger_list *list, const struct ledger *ledger)
 {
 	VEC_FOREACH (other, list)
 		if (*other == ledger)
-			return;
-	if (ledger)
+			return true;
+	return false;
+}
+
+static void gather(struct ledger_list *list, struct ledger *ledger)
+{
+	if (ledger && !ledger_list_has(list, ledger))
 		VEC_MUST_ADD(list, ledger);
 }
 
@@ -113,6 +120,25 @@ double ledger_wall_s(const struct cluster *cluster, const struct ledger *ledger,
 			  spending_spent_s(&ledger->spending, METER_WALL, now);
 }
 
+time_t time_when(const struct cluster *cluster,
+		 bool (*holds)(const struct cluster *cluster, const void *context, time_t when),
+		 const void *context)
+{
+	time_t before = 0, after = 1;
+
+	for (; !holds(cluster, context, cluster->now + after); after *= 2) {
+		if (after > INT32_MAX)
+			return FOREVER;
+		before = after;
+	}
+	while (before + 1 < after) {
+		time_t middle = before + (after - before) / 2;
+
+		*(holds(cluster, context, cluster->now + middle) ? &after : &before) = middle;
+	}
+	return cluster->now + after;
+}
+
 static bool decays(const struct ledger *ledger)
 {
 	return !ledger->qos || !(ledger->qos->flags & QOS_FLAG_NO_DECAY);
@@ -129,6 +155,7 @@ void ledger_open(struct cluster *cluster, struct ledger *ledger)
 {
 	spending_read(&ledger->spending, window_of(cluster, ledger), cluster->now);
 	ledger->spending.half_life_s = half_life_of(cluster, ledger);
+	budgets_watch(cluster, ledger);
 	cluster->ledgers->version++;
 	if (is_stored(ledger))
 		heap_put(&cluster->ledgers->unsaved, ledger);
@@ -238,6 +265,7 @@ static void drop_orphans(struct cluster *cluster)
 	VEC_FOREACH (orphan, &orphans) {
 		if (is_stored(*orphan))
 			batch_delete(&cluster->effects.batch, key_of_ledger(*orphan));
+		heap_remove(&cluster->ledgers->budgets, *orphan);
 		heap_remove(&cluster->ledgers->unsaved, *orphan);
 		map_remove(&cluster->ledgers->all, *orphan);
 		ledger_free(*orphan);
@@ -246,6 +274,7 @@ static void drop_orphans(struct cluster *cluster)
 
 void ledgers_rebuild(struct cluster *cluster)
 {
+	gates_drop_all(cluster);
 	stakes_withdraw_all(cluster);
 	attach_records(cluster);
 	link_tree(cluster);
@@ -288,16 +317,28 @@ static void plan_reset(struct cluster *cluster)
 		period > PRIORITY_RESET_NOW ? period_start(period, cluster->now, 1) : FOREVER;
 }
 
-void ledgers_run_timers(struct cluster *cluster)
+static void reset_all(struct cluster *cluster)
 {
-	if (cluster->now < cluster->ledgers->reset_time)
-		return;
 	reset_tree(cluster, cluster->ledgers->root);
 	VEC_FOREACH (qos, &registry_of(cluster)->qoses)
 		if (decays(qos_ledger(cluster, qos)))
 			reset_tree(cluster, qos_ledger(cluster, qos));
 	plan_reset(cluster);
 	cluster_rearrange(cluster);
+}
+
+void ledgers_run_timers(struct cluster *cluster)
+{
+	if (cluster->now >= cluster->ledgers->reset_time)
+		reset_all(cluster);
+	budgets_run_timers(cluster);
+	gates_run_timers(cluster);
+}
+
+time_t ledgers_next_time(const struct cluster *cluster)
+{
+	return MIN(cluster->ledgers->reset_time,
+		   MIN(budgets_next_time(cluster), gates_next_time(cluster)));
 }
 
 /* Storing */
@@ -342,6 +383,8 @@ void ledgers_init(struct cluster *cluster)
 	ledgers->all = MAP_BY(struct ledger, key);
 	ledgers->stakes = SET_OF(struct stake, place);
 	ledgers->unsaved = SET_OF(struct ledger, unsaved_place);
+	ledgers->budgets = HEAP_OF(struct ledger, budget_place, budget_ends_before);
+	gates_init(cluster);
 	plan_reset(cluster);
 	ledgers_rebuild(cluster);
 }
@@ -350,12 +393,14 @@ void ledgers_destroy(struct cluster *cluster)
 {
 	struct ledgers *ledgers = cluster->ledgers;
 
-	HEAP_FOREACH (struct stake, stake, &ledgers->stakes)
-		stake_free(stake);
+	heap_clear(&ledgers->budgets);
+	heap_clear(&ledgers->unsaved);
+	gates_destroy(cluster);
+	while (ledgers->stakes.count > 0)
+		stake_free(ledgers->stakes.items[--ledgers->stakes.count]);
 	MAP_FOREACH (struct ledger, ledger, &ledgers->all)
 		ledger_free(ledger);
 	heap_clear(&ledgers->stakes);
-	heap_clear(&ledgers->unsaved);
 	map_clear(&ledgers->all);
 	free(ledgers);
 }

@@ -15,6 +15,10 @@ struct ledger_key {
 	uint32_t member;   /* a user's id, or that of an account's association */
 };
 
+struct gate_list {
+	VEC_MEMBERS(struct gate *);
+};
+
 struct ledger {
 	struct ledger_key key;
 	const struct assoc *assoc; /* for LEDGER_ASSOC and LEDGER_QOS_ACCOUNT */
@@ -31,8 +35,9 @@ struct ledger {
 	struct map hosts;	  /* of struct host_use: the nodes that those are on */
 	struct spending spending; /* "billing" is the usage of fair share */
 
-	VEC(struct gate *) gates; /* gates.h */
-	uint32_t unsaved_place;
+	struct gate_list gates; /* gates.h */
+	time_t budget_time;	/* budgets.h */
+	uint32_t unsaved_place, budget_place;
 };
 
 struct host_use {
@@ -55,7 +60,7 @@ struct ledgers {
 	struct map all;
 	struct ledger *root;
 	struct heap stakes; /* a set of struct stake */
-	struct heap unsaved;
+	struct heap unsaved, budgets;
 	uint64_t version;  /* rises when a job starts or stops, and when usage is reset */
 	time_t reset_time; /* the next that PriorityUsageResetPeriod asks for, or FOREVER */
 };
@@ -78,6 +83,8 @@ struct ledger *qos_ledger(const struct cluster *cluster, const struct qos *qos);
 struct ledger *scope_ledger(const struct cluster *cluster, const struct qos *qos,
 			    enum cap_scope scope, uint32_t user_id, const struct assoc *assoc);
 
+bool ledger_list_has(const struct ledger_list *list, const struct ledger *ledger);
+
 /* Adds each ledger that a job with this charge counts in, unless the list has it. */
 void ledgers_gather(struct ledger_list *list, const struct cluster *cluster,
 		    const struct charge *charge, uint32_t user_id);
@@ -93,6 +100,11 @@ uint64_t ledger_held(const struct ledger *ledger, const char *tres);
 /* What its GrpWall is measured against. */
 double ledger_wall_s(const struct cluster *cluster, const struct ledger *ledger, time_t now);
 
+/* About the first time after now at which a test of spending holds, or FOREVER. */
+time_t time_when(const struct cluster *cluster,
+		 bool (*holds)(const struct cluster *cluster, const void *context, time_t when),
+		 const void *context);
+
 /* Call before changing its spending: it takes a reading, and marks it for the store. */
 void ledger_open(struct cluster *cluster, struct ledger *ledger);
 
@@ -103,6 +115,7 @@ void ledger_set_usage(struct cluster *cluster, struct ledger *ledger, double usa
 void ledgers_rebuild(struct cluster *cluster);
 
 void ledgers_run_timers(struct cluster *cluster);
+time_t ledgers_next_time(const struct cluster *cluster);
 void ledgers_save(struct cluster *cluster);
 /* After accounts_restore, and before any job. */
 void ledger_restore(struct cluster *cluster, struct ledger_row *row);

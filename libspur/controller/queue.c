@@ -2,10 +2,12 @@
 
 #include "base/text.h"
 #include "controller/arrays.h"
+#include "controller/gates.h"
 #include "controller/obstacles.h"
 #include "controller/parts.h"
 #include "controller/ranking.h"
 #include "controller/scheduler.h"
+#include "controller/view.h"
 
 /* Priorities that drift are worked out again at this many lines a second, at most. */
 enum { LINES_RANKED_A_SECOND = 10000 };
@@ -50,7 +52,7 @@ void line_init_waiting(struct line *line)
 	line->waiting = HEAP_OF(struct job_entry, line_place, job_arrived_before);
 }
 
-static bool line_goes_before(const void *a, const void *b)
+bool line_goes_before(const void *a, const void *b)
 {
 	const struct line *first = a, *second = b;
 
@@ -84,10 +86,12 @@ static void rank_line(struct cluster *cluster, struct line *line)
 /* Call after its first job has changed. */
 static void place_line(struct cluster *cluster, struct line *line)
 {
-	if (!line->lane)
+	if (!line->lane && !line->gate)
 		return;
 	rank_line(cluster, line);
-	heap_put(&line->lane->lines, line);
+	if (line->lane)
+		heap_put(&line->lane->lines, line);
+	gate_place(cluster, line);
 }
 
 static void withdraw_line(struct cluster *cluster, struct line *line)
@@ -95,10 +99,37 @@ static void withdraw_line(struct cluster *cluster, struct line *line)
 	if (line->lane)
 		heap_remove(&TAKE(line->lane)->lines, line);
 	heap_remove(&cluster->queue->parked, line);
+	gate_leave(cluster, line);
+}
+
+void queue_hold_line(struct cluster *cluster, struct line *line, const struct limit *limit,
+		     bool was_placed)
+{
+	if (line->lane)
+		heap_remove(&TAKE(line->lane)->lines, line);
+	gate_leave(cluster, line);
+	line->reason = limit->reason;
+	line->reason_text = NULL;
+	heap_put(&cluster->queue->parked, line);
+	rank_line(cluster, line);
+	gate_join(cluster, line, limit, was_placed);
+	view_discard(cluster);
+}
+
+bool queue_hold_if_limited(struct cluster *cluster, struct line *line)
+{
+	struct limit limit = limits_check_line(cluster, line);
+
+	if (limit.reason)
+		queue_hold_line(cluster, line, &limit, false);
+	return limit.reason;
 }
 
 void queue_review_line(struct cluster *cluster, struct line *line)
 {
+	if (queue_hold_if_limited(cluster, line))
+		return;
+
 	struct obstacle obstacle = line_obstacle(cluster, line);
 
 	withdraw_line(cluster, line);
@@ -172,6 +203,10 @@ static void rank_all(struct cluster *cluster)
 			rank_line(cluster, line);
 		heap_reorder(&(*lane)->lines);
 	}
+	HEAP_FOREACH (struct gate, gate, &cluster->gates->all)
+		HEAP_FOREACH (struct line, line, &gate->lines)
+			rank_line(cluster, line);
+	gates_reorder(cluster);
 }
 
 static struct line *first_line(const struct queue *queue)
@@ -188,13 +223,27 @@ static struct line *first_line(const struct queue *queue)
 	return best;
 }
 
+/* Lets lines out of open gates as their turns come, and parks those that a limit now holds. */
+static struct line *first_free_line(struct cluster *cluster)
+{
+	for (;;) {
+		struct line *line = first_line(cluster->queue),
+			    *waking = gates_first(cluster, line);
+
+		if (waking)
+			queue_review_line(cluster, waking);
+		else if (!line || !queue_hold_if_limited(cluster, line))
+			return line;
+	}
+}
+
 struct job *queue_first(struct cluster *cluster)
 {
 	if (ranking_drifts(cluster) &&
 	    cluster->now > cluster->queue->ranked_time +
 				   (time_t)cluster->lines.count / LINES_RANKED_A_SECOND)
 		rank_all(cluster);
-	for (struct line *line; (line = first_line(cluster->queue));) {
+	for (struct line *line; (line = first_free_line(cluster));) {
 		struct job *job = heap_first(&line->waiting);
 
 		if (!array_is_throttled(cluster, job))

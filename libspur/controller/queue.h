@@ -28,6 +28,8 @@ void line_init_waiting(struct line *line);
 
 /* For a heap of struct job. */
 bool job_arrived_before(const void *a, const void *b);
+/* For a heap of struct line. */
+bool line_goes_before(const void *a, const void *b);
 
 /* Puts the job in its line or takes it out, as its state requires. */
 void queue_refile(struct cluster *cluster, struct job *job);
@@ -35,6 +37,12 @@ void queue_remove(struct cluster *cluster, struct job *job);
 
 /* Parks a line that has jobs, or returns it to its lane, by asking line_obstacle. */
 void queue_review_line(struct cluster *cluster, struct line *line);
+/* Parks a line, at the limit's gate if it has one. `was_placed` is as for gate_join. */
+struct limit;
+void queue_hold_line(struct cluster *cluster, struct line *line, const struct limit *limit,
+		     bool was_placed);
+/* Does so if a limit holds the line as things are, and returns whether it did. */
+bool queue_hold_if_limited(struct cluster *cluster, struct line *line);
 void queue_review(struct cluster *cluster, bool only_parked);
 
 /*

@@ -1,5 +1,6 @@
 #include "controller/scheduler.h"
 
+#include "base/text.h"
 #include "base/times.h"
 #include "controller/backfill.h"
 #include "controller/bookings.h"
@@ -75,8 +76,42 @@ struct bitmap *scheduler_open_hosts(const struct cluster *cluster)
 	return hosts;
 }
 
+/* Returns the limit that forbids the placement, which it then empties. */
+static struct limit vet(struct placement *placement, const struct trial *trial)
+{
+	struct limit limit = limits_check(trial->cluster,
+					  &(struct bid){ trial->demand, trial->venue, placement });
+
+	if (limit.reason)
+		placement_clear(placement);
+	return limit;
+}
+
+/* A job that may take no further node may yet fit on those that count already. */
+static bool place_on_counted(struct placement *placement, struct trial trial, const struct job *job,
+			     const struct limit *limit)
+{
+	if (!limit->ledger || !text_equal(limit->tres, "node"))
+		return false;
+
+	AUTO(bitmap) counted = bitmap_new(trial.cluster->host_count);
+
+	MAP_FOREACH (struct host_use, use, &limit->ledger->hosts)
+		bitmap_set(counted, use->index, bitmap_has(trial.hosts, use->index));
+	trial.hosts = counted;
+	return placement_find(placement, trial, job) && !vet(placement, &trial).reason;
+}
+
 bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
 			 const struct job *job, const struct bitmap *hosts, bool with_plans)
+{
+	return scheduler_place_within_limits(placement, cluster, job, hosts, with_plans,
+					     &(struct limit){ 0 });
+}
+
+bool scheduler_place_within_limits(struct placement *placement, const struct cluster *cluster,
+				   const struct job *job, const struct bitmap *hosts,
+				   bool with_plans, struct limit *limit)
 {
 	struct trial trial = {
 		.cluster = cluster,
@@ -89,8 +124,17 @@ bool scheduler_place_now(struct placement *placement, const struct cluster *clus
 
 	VEC_FOREACH (venue, &trial.demand->venues) {
 		trial.venue = venue;
-		if (!venue->obstacle && placement_find(placement, trial, job))
+		if (venue->obstacle ||
+		    (trial.demand->venues.count > 1 &&
+		     limits_check(cluster, &(struct bid){ trial.demand, venue }).reason) ||
+		    !placement_find(placement, trial, job))
+			continue;
+
+		struct limit found = vet(placement, &trial);
+
+		if (!found.reason || place_on_counted(placement, trial, job, &found))
 			return true;
+		*limit = found;
 	}
 	return false;
 }
@@ -161,14 +205,15 @@ static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job
 	pass_over(cluster, pass, job, reason);
 }
 
-static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job *job)
+static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job *job,
+			 struct limit *limit)
 {
 	SCOPED(placement) placement = { 0 };
 
 	if (pass->licenses_are_awaited &&
 	    line_demand(cluster, line_of(job))->licenses.all.count > 0)
 		return false;
-	return scheduler_place_now(&placement, cluster, job, pass->open, false) &&
+	return scheduler_place_within_limits(&placement, cluster, job, pass->open, false, limit) &&
 	       job_start(cluster, job, &placement);
 }
 
@@ -178,7 +223,10 @@ static void take_turn(struct cluster *cluster, struct pass *pass, struct job *jo
 		pass_over(cluster, pass, job, WAIT_QOS_THRES);
 		return;
 	}
-	if (try_to_start(cluster, pass, job)) {
+
+	struct limit limit = { 0 };
+
+	if (try_to_start(cluster, pass, job, &limit)) {
 		pass->started++;
 		return;
 	}
@@ -189,6 +237,8 @@ static void take_turn(struct cluster *cluster, struct pass *pass, struct job *jo
 		preemption_close_hosts(cluster, pass->open);
 	if (result == PREEMPT_STARTED)
 		pass->started++;
+	else if (result == PREEMPT_NOTHING && limit.reason)
+		queue_hold_line(cluster, line_of(job), &limit, true);
 	else
 		leave_waiting(cluster, pass, job,
 			      result == PREEMPT_UNDER_WAY ? WAIT_RESOURCES : WAIT_PRIORITY);

@@ -3,7 +3,7 @@
  * it off the nodes that it could use, and backfill.h finds what may go ahead without harm.
  */
 #pragma once
-#include "controller/placement.h"
+#include "controller/limits.h"
 
 /* Why the first job of a line did not start in the latest pass. */
 struct verdict {
@@ -44,6 +44,10 @@ void scheduler_run(struct cluster *cluster);
 /* Places a job now, in the first of its partitions that has room among these nodes. */
 bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
 			 const struct job *job, const struct bitmap *hosts, bool with_plans);
+/* The same. If there was room and a limit forbade it, that is put in an empty *limit. */
+bool scheduler_place_within_limits(struct placement *placement, const struct cluster *cluster,
+				   const struct job *job, const struct bitmap *hosts,
+				   bool with_plans, struct limit *limit);
 
 /* The caller owns each result: the nodes that are up, and those of them that preemption leaves. */
 struct bitmap *scheduler_usable_hosts(const struct cluster *cluster);

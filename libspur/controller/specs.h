@@ -28,7 +28,8 @@ struct line {
 	/* queue.h */
 	struct heap waiting;
 	struct lane *lane;
-	uint32_t lane_place, parked_place;
+	struct gate *gate; /* gates.h; a line at one is parked too */
+	uint32_t lane_place, parked_place, gate_place;
 	uint32_t priority; /* its first job's */
 	uint16_t reason;   /* why it is parked */
 	const char *reason_text;

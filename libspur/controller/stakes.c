@@ -1,6 +1,7 @@
 /* Putting jobs into the ledgers and taking them out. ledgers.h declares it. */
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/gates.h"
 #include "controller/jobs.h"
 #include "controller/ledgers.h"
 #include "controller/placement.h"
@@ -120,6 +121,7 @@ static void withdraw(struct cluster *cluster, struct stake *stake)
 	VEC_FOREACH (ledger, &stake->ledgers) {
 		ledger_open(cluster, *ledger);
 		count_in_ledger(*ledger, stake, -1);
+		gates_notice(cluster, *ledger);
 	}
 	stake->ledgers.count = 0;
 }

@@ -1,8 +1,10 @@
 #include "controller/venue.h"
 
+#include "base/text.h"
+#include "controller/accounts.h"
 #include "controller/parts.h"
 
-uint32_t part_default_time(const struct part *part)
+static uint32_t part_default_time(const struct part *part)
 {
 	const struct partition *partition = &part->partition;
 
@@ -19,17 +21,44 @@ uint64_t part_default_memory(const struct cluster *cluster, const struct part *p
 	return memory & ~MEM_PER_CPU ? memory : 0;
 }
 
-static void compile_time(struct venue *venue, const struct job_needs *needs, bool one_of_several)
+static bool qos_has(const struct charge *charge, uint32_t flag)
 {
-	uint32_t max_time = venue->part->partition.max_time;
+	return charge->qos && (charge->qos->flags & flag);
+}
+
+static uint32_t most_of(const struct cluster *cluster, const struct charge *charge,
+			enum cap_kind kind, const char *tres)
+{
+	return limits_are_enforced(cluster) ?
+		       MIN(charge_cap(cluster, charge, kind, tres), INFINITE) :
+		       INFINITE;
+}
+
+uint32_t job_default_time(const struct cluster *cluster, const struct part *part,
+			  const struct job_needs *needs)
+{
+	struct charge charge = charge_of(cluster, needs, part->partition.name);
+
+	return MIN(part_default_time(part), MAX(most_of(cluster, &charge, CAP_WALL_PJ, NULL), 1));
+}
+
+static void compile_time(struct venue *venue, const struct cluster *cluster,
+			 const struct job_needs *needs, bool one_of_several)
+{
+	uint32_t max_time = qos_has(&venue->charge, QOS_FLAG_PART_TIME_LIMIT) ?
+				    INFINITE :
+				    venue->part->partition.max_time;
+	uint32_t max_wall = most_of(cluster, &venue->charge, CAP_WALL_PJ, NULL);
 	bool by_default = one_of_several && (needs->bitflags & NEEDS_DEFAULT_TIME);
 
-	venue->time_limit = by_default ? part_default_time(venue->part) : needs->time_limit;
+	venue->time_limit = by_default ? job_default_time(cluster, venue->part, needs) :
+					 needs->time_limit;
 	venue->time_min = MIN(GIVEN_OR(needs->time_min, INFINITE), venue->time_limit);
 	if (venue->time_min > max_time)
 		venue->obstacle = WAIT_PART_TIME_LIMIT;
 	else
-		venue->time_limit = MIN(venue->time_limit, max_time);
+		venue->time_limit =
+			MIN(venue->time_limit, MIN(max_time, MAX(max_wall, venue->time_min)));
 }
 
 /* Reads cpus_per_tres or mem_per_tres. */
@@ -141,11 +170,46 @@ static void check_partition(struct venue *venue, const struct demand *demand)
 {
 	const struct partition *partition = &venue->part->partition;
 
-	venue->max_nodes = MIN(venue->max_nodes, partition->max_nodes);
-	if (demand->min_nodes > venue->max_nodes || demand->min_nodes < partition->min_nodes)
+	if (!qos_has(&venue->charge, QOS_FLAG_PART_MAX_NODE))
+		venue->max_nodes = MIN(venue->max_nodes, partition->max_nodes);
+	if (demand->min_nodes > venue->max_nodes ||
+	    (demand->min_nodes < partition->min_nodes &&
+	     !qos_has(&venue->charge, QOS_FLAG_PART_MIN_NODE)))
 		venue->obstacle = WAIT_PART_NODE_LIMIT;
 	if (!(partition->state_up & PARTITION_SCHED))
 		venue->obstacle = partition->state_up ? WAIT_PART_DOWN : WAIT_PART_INACTIVE;
+}
+
+static void check_charge(struct venue *venue, const struct cluster *cluster)
+{
+	uint16_t enforce = cluster->config->accounting.enforce;
+	const struct charge *charge = &venue->charge;
+
+	if ((!charge->qos && (enforce & ENFORCE_QOS)) ||
+	    (!charge->part_qos && !text_is_empty(venue->part->partition.qos_char)))
+		venue->obstacle = FAIL_QOS;
+	if (!charge->assoc && (enforce & ENFORCE_ASSOCIATIONS))
+		venue->obstacle = FAIL_ACCOUNT;
+}
+
+/* A job that gives a range of nodes takes no more than its limits allow one job. */
+static void compile_limits(struct venue *venue, const struct cluster *cluster,
+			   const struct demand *demand)
+{
+	static const enum cap_kind kinds[] = { CAP_TRES_PJ, CAP_TRES_PU, CAP_TRES_PA,
+					       CAP_GRP_TRES };
+	struct job_needs least = *demand->needs;
+
+	if (demand->wants_many_nodes)
+		ARRAY_FOREACH (kind, kinds)
+			venue->max_nodes = MIN(venue->max_nodes,
+					       MAX(most_of(cluster, &venue->charge, *kind, "node"),
+						   demand->min_nodes));
+	if (least.bitflags & NEEDS_DEFAULT_MEMORY)
+		least.pn_min_memory = venue_memory(venue);
+	least.min_nodes = demand->min_nodes;
+	must_succeed(amounts_add_requested(&venue->least_tres, &least, demand->min_nodes));
+	amounts_bill(&venue->least_tres, cluster, venue->part);
 }
 
 int venue_compile(struct venue *venue, const struct cluster *cluster, const struct demand *demand,
@@ -154,10 +218,14 @@ int venue_compile(struct venue *venue, const struct cluster *cluster, const stru
 	if (compile_cpus(venue, cluster, demand, err) < 0 ||
 	    compile_memory(venue, cluster, demand, err) < 0)
 		return -1;
+	venue->charge = charge_of(cluster, demand->needs, venue->part->partition.name);
 	limit_memory(venue, cluster);
-	compile_time(venue, demand->needs, one_of_several);
+	compile_time(venue, cluster, demand->needs, one_of_several);
 	compile_sharing(venue, cluster, demand->needs);
 	check_partition(venue, demand);
+	check_charge(venue, cluster);
+	if (limits_are_enforced(cluster))
+		compile_limits(venue, cluster, demand);
 	return 0;
 }
 

@@ -3,7 +3,8 @@
 #include "controller/demand.h"
 
 /* A partition's defaults, or else the cluster's. The memory is in the form of pn_min_memory. */
-uint32_t part_default_time(const struct part *part);
+uint32_t job_default_time(const struct cluster *cluster, const struct part *part,
+			  const struct job_needs *needs);
 uint64_t part_default_memory(const struct cluster *cluster, const struct part *part);
 
 /* Fills a venue that has its `part` and `max_nodes`. `one_of_several` is of the job's partitions.

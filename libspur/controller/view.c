@@ -2,6 +2,7 @@
 
 #include "controller/arrays.h"
 #include "controller/backfill.h"
+#include "controller/gates.h"
 #include "controller/queue.h"
 #include "controller/scheduler.h"
 
@@ -41,8 +42,9 @@ static struct view *view_new(const struct cluster *cluster)
 			       MAP_BY(struct plan_note, job_id),
 			       MAP_BY(struct array_note, array_id) };
 	HEAP_FOREACH (struct line, line, &cluster->queue->parked)
-		ADD_NOTE(&view->lines, struct line_note, line->spec.id, 0, line->reason,
-			 line->reason_text);
+		if (!line->gate || !line->gate->open_place)
+			ADD_NOTE(&view->lines, struct line_note, line->spec.id, 0, line->reason,
+				 line->reason_text);
 	VEC_FOREACH (verdict, &cluster->scheduler->verdicts)
 		if (!map_get(&view->lines, &verdict->line_id))
 			ADD_NOTE(&view->lines, struct line_note, verdict->line_id,

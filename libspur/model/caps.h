@@ -41,6 +41,7 @@ struct cap_type {
 	const char *qos_name, *assoc_name; /* as in sacctmgr; NULL if associations lack it */
 	enum cap_scope scope;		   /* associations inherit all but SCOPE_GROUP */
 	bool is_per_tres;
+	bool is_timed; /* what counts against it changes as time passes */
 };
 extern const struct cap_type cap_types[CAP_KIND_COUNT];
 

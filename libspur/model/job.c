@@ -29,6 +29,7 @@ static const struct field job_fields[] = {
 	FIELD(8, end_reason),
 	FIELD(9, restart_count),
 	FIELD(10, node_estimate),
+	FIELD(40, billing),
 	FIELD(11, order),
 	FIELD(12, token),
 	FIELD(13, submit_time),

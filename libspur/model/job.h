@@ -48,6 +48,7 @@ struct job {
 	uint16_t end_reason; /* enum job_state_reason */
 	uint16_t restart_count;
 	uint32_t node_estimate; /* how many nodes it would take on an idle cluster */
+	uint32_t billing;	/* of what it asks for, in its first partition */
 	uint64_t order;		/* of arrival */
 	uint64_t token;		/* the submission's, by which a repeated one is recognised */
 	time_t submit_time, end_time;

@@ -184,37 +184,20 @@ void tres_put_gres(struct buffer *out, const struct tres_list *list)
 	}
 }
 
-static void put_totals(struct buffer *out, struct job_size size, const struct tres_list *gres)
-{
-	buffer_printf(out, "cpu=%u", size.cpus);
-	if (size.memory_mb) {
-		buffer_puts(out, ",mem=");
-		text_put_megabytes(out, size.memory_mb);
-	}
-	buffer_printf(out, ",node=%u,billing=%u", size.nodes, size.cpus);
-	tres_put_gres(out, gres);
-}
-
-void tres_put_requested(struct buffer *out, const struct job_needs *needs, uint32_t nodes)
+void tres_put_requested(struct buffer *out, const struct job_needs *needs, uint32_t nodes,
+			uint32_t billing)
 {
 	struct job_size size = job_size_of(needs, nodes);
 	SCOPED(tres_list) gres = { 0 };
 
 	tres_list_add_requested(&gres, needs, size.nodes, size.tasks);
-	put_totals(out, size, &gres);
-}
-
-void tres_put_allocated(struct buffer *out, const struct run *run)
-{
-	struct job_size size = {
-		.nodes = run->shares.count,
-		.cpus = run_cpus(run),
-		.memory_mb = run_memory_mb(run),
-	};
-	SCOPED(tres_list) gres = { 0 };
-
-	VEC_FOREACH (share, &run->shares)
-		VEC_FOREACH (grant, &share->grants)
-			out->failed |= tres_list_add(&gres, grant->name, NULL, grant->count) < 0;
-	put_totals(out, size, &gres);
+	buffer_printf(out, "cpu=%u", size.cpus);
+	if (size.memory_mb) {
+		buffer_puts(out, ",mem=");
+		text_put_megabytes(out, size.memory_mb);
+	}
+	buffer_printf(out, ",node=%u", size.nodes);
+	if (billing)
+		buffer_printf(out, ",billing=%u", billing);
+	tres_put_gres(out, &gres);
 }

@@ -41,9 +41,9 @@ struct job_size {
 /* For a job that is expected to take that many nodes. */
 struct job_size job_size_of(const struct job_needs *needs, uint32_t nodes);
 
-/* Append ReqTRES and AllocTRES: "cpu=4,mem=3G,node=1,billing=4,gres/gpu=2". */
-void tres_put_requested(struct buffer *out, const struct job_needs *needs, uint32_t nodes);
-void tres_put_allocated(struct buffer *out, const struct run *run);
+/* Appends ReqTRES: "cpu=4,mem=3G,node=1,billing=4,gres/gpu=2". */
+void tres_put_requested(struct buffer *out, const struct job_needs *needs, uint32_t nodes,
+			uint32_t billing);
 
 /* Appends ",gres/gpu=2" for each name, with its types summed. */
 void tres_put_gres(struct buffer *out, const struct tres_list *list);

@@ -150,14 +150,14 @@ static void totals_what_a_job_asks_for(void **state)
 {
 	struct job_needs needs = job_needs_unset();
 
-	ASSERT_PUTS("cpu=1,node=1,billing=1", tres_put_requested, &needs, 1);
+	ASSERT_PUTS("cpu=1,node=1,billing=1", tres_put_requested, &needs, 1, 1);
 	needs.min_nodes = 2;
 	needs.ntasks_per_node = 2;
 	needs.cpus_per_task = 2;
 	needs.pn_min_memory = 512 | MEM_PER_CPU;
 	needs.tres_per_node = "gres/gpu:a100:2,gres/nic";
 	ASSERT_PUTS("cpu=8,mem=4G,node=2,billing=8,gres/gpu=4,gres/nic=2", tres_put_requested,
-		    &needs, 0);
+		    &needs, 0, 8);
 }
 
 static int rewrite_selector(struct buffer *out, const char *text)

@@ -1,5 +1,6 @@
 /* What can be settled only once every option is known: conflicts, and members that several feed. */
 #include <inttypes.h>
+#include <slurm/spur.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
@@ -232,6 +233,14 @@ static int list_given(struct job_options *options)
 	return 0;
 }
 
+/* Scripts read what Slurm would print, so only a person is warned. */
+static int ask_for_warnings(struct job_options *options)
+{
+	if (isatty(STDERR_FILENO))
+		options->desc.bitflags |= SPUR_JOB_WARN_OF_LIMITS;
+	return 0;
+}
+
 int job_options_finish(struct job_options *options)
 {
 	static int (*const steps[])(struct job_options *) = {
@@ -246,6 +255,7 @@ int job_options_finish(struct job_options *options)
 		check_dates,
 		settle_owner,
 		set_marks,
+		ask_for_warnings,
 	};
 
 	ARRAY_FOREACH (step, steps)

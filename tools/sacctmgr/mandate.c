@@ -115,12 +115,12 @@ int mandate_read_condition(struct mandate *mandate, const struct word *given)
 	struct word word = with_key(mandate, given);
 	/* A cluster has one association, so there is nothing to choose among. */
 	unsigned sources = mandate->kind == KIND_CLUSTER ? 1 << OF_CLUSTER :
-							 entity_sources(mandate->kind);
-	struct row row =
-		keep_sources((struct row){ { &mandate->account_cond, &mandate->user_cond,
-					     mandate->qos_cond, mandate->cluster_cond, mandate->tres_cond,
-					     mandate->audit_cond, mandate->assoc_cond } },
-			     sources);
+							   entity_sources(mandate->kind);
+	struct row row = keep_sources(
+		(struct row){ { &mandate->account_cond, &mandate->user_cond, mandate->qos_cond,
+				mandate->cluster_cond, mandate->tres_cond, mandate->audit_cond,
+				mandate->assoc_cond } },
+		sources);
 	const struct property *property =
 		property_find(&condition_properties, sources, word.key, true);
 
@@ -137,10 +137,10 @@ int mandate_read_condition(struct mandate *mandate, const struct word *given)
 int mandate_read_setting(struct mandate *mandate, const struct word *word)
 {
 	unsigned sources = entity_sources(mandate->kind);
-	struct row row =
-		keep_sources((struct row){ { mandate->account, mandate->user,
-					     mandate->qos, [OF_ASSOC] = &mandate->addition->assoc } },
-			     sources);
+	struct row row = keep_sources(
+		(struct row){ { mandate->account, mandate->user,
+				mandate->qos, [OF_ASSOC] = &mandate->addition->assoc } },
+		sources);
 	const struct property *property =
 		word->value ?
 			property_find(&record_properties, row_sources(&row), word->key, false) :

@@ -248,13 +248,13 @@ static const struct form_key change_keys[] = {
 	FORM_AS("PreemptMode", 0, preempt_mode, read_preempt_mode),
 	FORM_AS("Shared", 0, max_share, read_oversubscribe),
 	FORM_AS("State", 0, state_up, read_state),
+	FORM_KEY("QOS", 0, qos_char),
 	FORM_KEY("TRESBillingWeights", 0, billing_weights_str),
 
 	FORM_LACKING("CpuBind"),
 	FORM_LACKING("ExclusiveTopo"),
 	FORM_LACKING("MaxCPUsPerSocket"),
 	FORM_LACKING("PowerDownOnIdle"),
-	FORM_LACKING("QOS"),
 	FORM_LACKING("Topology"),
 };
 #undef FORM_REQUEST

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "controller/accounts.h"
 #include "controller/arrays.h"
 #include "controller/life.h"
 #include "controller/requests/handlers.h"
@@ -130,11 +131,23 @@ static const struct verb {
 	[VERB_NOTIFY] = { notify, ESLURM_USER_ID_MISSING },
 };
 
+/* An update could change what a job runs, or where it writes, as its owner. */
+static bool coordinator_may(const struct act *act)
+{
+	const struct job_changes *changes = act->action->changes;
+
+	if (act->action->verb == VERB_UPDATE)
+		FIELDS_FOREACH (field, &job_details_record)
+			if (field_is_set(field, changes->details))
+				return false;
+	return user_coordinates_job(act->cluster, act->request->caller->uid, act->job);
+}
+
 static int apply_verb(const struct act *act, struct error *err)
 {
 	const struct verb *verb = &verbs[act->action->verb];
 
-	if (!request_may_touch(act->request, act->job->needs->user_id))
+	if (!request_may_touch(act->request, act->job->needs->user_id) && !coordinator_may(act))
 		return error_code(err, verb->refusal);
 	if (act->tasks && indexes_count(act->tasks) < job_task_count(act->job) &&
 	    array_check_carve(act->cluster, err) < 0)

@@ -78,7 +78,7 @@ static void fill_time_and_memory(const struct cluster *cluster, struct job_needs
 	if (needs->pn_min_memory == NO_VAL64 && !needs->mem_per_tres)
 		needs->bitflags |= NEEDS_DEFAULT_MEMORY;
 	if (part && (needs->bitflags & NEEDS_DEFAULT_TIME))
-		needs->time_limit = part_default_time(part);
+		needs->time_limit = job_default_time(cluster, part, needs);
 	if (part && (needs->bitflags & NEEDS_DEFAULT_MEMORY))
 		needs->pn_min_memory = part_default_memory(cluster, part);
 }
@@ -213,8 +213,8 @@ static int check_fit(struct admission *admission, const struct cluster *cluster,
 	if (demand->node_estimate)
 		return 0;
 	if (job->needs->bitflags & SPUR_JOB_AWAIT_NODES) {
-		admission->warning =
-			"no node could host this job at present, so it waits as ReqNodeNotAvail";
+		snprintf(admission->warning, sizeof(admission->warning),
+			 "no node could host this job at present, so it waits as ReqNodeNotAvail");
 		return 0;
 	}
 	/* As in Slurm, a job that is too wide for its partition waits for that to grow. */
@@ -234,7 +234,8 @@ static int check_line(struct admission *admission, struct cluster *cluster,
 		demand_free(demand_compile(cluster, job.needs, err));
 		return -1;
 	}
-	if (check_booking(request, demand, err) < 0 ||
+	if (entitlement_check(cluster, request, demand, err) < 0 ||
+	    check_booking(request, demand, err) < 0 ||
 	    check_venues(cluster, request, demand, &job, err) < 0 ||
 	    check_times(cluster, &job, err) < 0)
 		return -1;
@@ -244,12 +245,17 @@ static int check_line(struct admission *admission, struct cluster *cluster,
 int admit(struct admission *admission, struct cluster *cluster, const struct request *request,
 	  struct job_needs *needs, const struct job *job, struct error *err)
 {
+	bool warns = needs->bitflags & SPUR_JOB_WARN_OF_LIMITS;
+
+	needs->bitflags &= ~SPUR_JOB_WARN_OF_LIMITS;
 	drop_empty_strings(&job_needs_record, needs);
 	if (fill_partition(cluster, needs, err) < 0)
 		return -1;
+	entitlement_fill(cluster, needs);
 	fill_time_and_memory(cluster, needs);
 	*admission = (struct admission){ line_share(cluster, needs) };
-	if (check_line(admission, cluster, request, *job, err) == 0)
+	if (check_line(admission, cluster, request, *job, err) == 0 &&
+	    entitlement_check_limits(admission, cluster, job, warns, err) == 0)
 		return 0;
 	line_release(cluster, TAKE(admission->line));
 	return -1;

@@ -6,7 +6,7 @@
 struct admission {
 	struct line *line; /* a reference, for the caller to give to a job or release */
 	uint32_t node_estimate;
-	const char *warning; /* static, or NULL */
+	char warning[400]; /* empty if there is none */
 };
 
 /*
@@ -23,3 +23,13 @@ void drop_empty_strings(const struct record_type *type, void *record);
 void drop_derived_details(struct job_details *details);
 
 int check_nice(const struct request *request, uint32_t nice, struct error *err);
+
+/* entitlement.c: the steps of `admit` that accounting decides. */
+
+/* Fills in the account and the QOS, once the partition is known. */
+void entitlement_fill(const struct cluster *cluster, struct job_needs *needs);
+int entitlement_check(const struct cluster *cluster, const struct request *request,
+		      const struct demand *demand, struct error *err);
+/* `job` is as it was before. Under `warns`, one that could never start gets a warning. */
+int entitlement_check_limits(struct admission *admission, const struct cluster *cluster,
+			     const struct job *job, bool warns, struct error *err);

@@ -139,7 +139,7 @@ static void describe(struct node *node, const struct cluster *cluster, const str
 	node->cpus_efctv = host_cpus(host);
 	node->alloc_cpus = host_busy_cpus(host);
 	node->alloc_memory = host->used[AMOUNT_MEMORY_MB];
-	node->tres_fmt_str = capacity_format(&capacity, false);
+	node->tres_fmt_str = capacity_format(&capacity, cluster, NULL);
 	node->alloc_tres_fmt_str = describe_allocated(host);
 	node->gres_used = describe_used_gres(host);
 	node->partitions = describe_partitions(cluster, host);

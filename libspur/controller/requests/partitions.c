@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "controller/hosts.h"
+#include "controller/ledgers.h"
 #include "controller/parts.h"
 #include "controller/requests/handlers.h"
 
@@ -18,7 +19,7 @@ static struct partition describe(const struct cluster *cluster, const struct par
 	partition.total_nodes = capacity.nodes;
 	partition.total_cpus = capacity.cpus;
 	free(EXCHANGE(partition.tres_fmt_str,
-		      capacity.nodes ? capacity_format(&capacity, true) : NULL));
+		      capacity.nodes ? capacity_format(&capacity, cluster, part) : NULL));
 	numbers_clear(&partition.node_inx);
 	hosts_list_ranges(part->hosts, &partition.node_inx);
 	return partition;
@@ -65,10 +66,17 @@ static int put(struct cluster *cluster, struct partition *partition, const struc
 
 	if (!hosts)
 		return -1;
+	if (!text_is_empty(changes->qos_char) && !qos_find(registry_of(cluster), changes->qos_char))
+		return error_set(err, ESLURM_INVALID_QOS, "there is no QOS \"%s\"",
+				 changes->qos_char);
+	if (billing_check_weights(changes->billing_weights_str, err) < 0)
+		return error_recode(err, ESLURM_INVALID_TRES_BILLING_WEIGHTS);
 	must_succeed(partition_apply(partition, changes));
 	if (partition->min_nodes > partition->max_nodes)
 		return error_set(err, ESLURM_INVALID_NODE_COUNT, "MinNodes is over MaxNodes");
 	part_put(cluster, partition, hosts);
+	if (changes->qos_char)
+		ledgers_rebuild(cluster);
 	return 0;
 }
 

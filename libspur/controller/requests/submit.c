@@ -1,6 +1,7 @@
 /* Taking in a job, saying when one would start, and waiting for one. */
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/accounts.h"
 #include "controller/arrays.h"
 #include "controller/dependencies.h"
 #include "controller/forecast.h"
@@ -163,6 +164,7 @@ static int draft_fill(struct draft *draft, const struct request *request, struct
 		return -1;
 	job->needs = &draft->admission.line->needs;
 	job->node_estimate = draft->admission.node_estimate;
+	job->billing = job_requested_billing(cluster, job);
 	return dependencies_prepare(cluster, NULL, submission->dependency, &draft->dependencies,
 				    err);
 }
@@ -262,7 +264,7 @@ int handle_submit(struct cluster *cluster, struct request *request, struct error
 		return 0;
 	if (check_submission(request, submission, err) < 0 || draft_fill(&draft, request, err) < 0)
 		return -1;
-	receipt->warning = must_strdup(draft.admission.warning);
+	receipt->warning = must_strdup(text_or(draft.admission.warning, NULL));
 	if (submission->test_only)
 		return predict(&draft, receipt, err);
 	if (submission->immediate)

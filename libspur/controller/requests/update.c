@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/accounts.h"
 #include "controller/arrays.h"
 #include "controller/dependencies.h"
 #include "controller/mailing.h"
@@ -193,6 +194,7 @@ static void adopt(struct revision *revision, struct job *job, const struct job_c
 	job_set_line(cluster, job, TAKE(revision->admission.line));
 	job_set_details(cluster, job, details_share(cluster, &revision->details));
 	job->node_estimate = revision->admission.node_estimate;
+	job->billing = job_requested_billing(cluster, job);
 	if (changes->name)
 		must_replace(&job->name, changes->name);
 	if (changes->begin_time)
