@@ -38,6 +38,8 @@ spur_error_t spur_last_error(void);
 #define SPUR_JOB_AWAIT_NODES SLURM_BIT(63)
 /* Likewise: put a warning there if the job could never fit a limit of its account or QOS. */
 #define SPUR_JOB_WARN_OF_LIMITS SLURM_BIT(60)
+/* Likewise: cancel the allocation if no step is made in its first two minutes. */
+#define SPUR_JOB_EXPECTS_STEP SLURM_BIT(59)
 
 /* Listing jobs */
 

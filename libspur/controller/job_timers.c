@@ -10,6 +10,8 @@
 #include "controller/parts.h"
 #include "controller/preemption.h"
 #include "controller/runs.h"
+#include "controller/step_waits.h"
+#include "rpc/step_messages.h"
 
 enum { MOST_AT_ONCE = 4096, DEFAULT_WARNING_S = 60 };
 
@@ -72,6 +74,25 @@ static void time_out(struct cluster *cluster, struct job *job, const struct alar
 {
 	mailing_announce(cluster, job, MAIL_JOB_TIME100);
 	job_end(cluster, job, &(struct ending){ JOB_TIMEOUT, FAIL_TIMEOUT, .by = NO_VAL });
+}
+
+/* A launcher asks for its step as soon as the job starts, so by now it must have died. */
+static time_t unclaimed_time(const struct cluster *cluster, const struct job *job,
+			     const struct alarm *alarm)
+{
+	const struct run *run = job->run;
+
+	if (!(job->needs->bitflags & SPUR_JOB_EXPECTS_STEP) || run->step_count ||
+	    run->awaits_prolog || step_waits_exist(cluster, job->id))
+		return FOREVER;
+	return MAX(run->start_time, cluster->start_time) + PERMIT_LIFE_S;
+}
+
+static void cancel_unclaimed(struct cluster *cluster, struct job *job, const struct alarm *alarm)
+{
+	job_end(cluster, job,
+		&(struct ending){ JOB_CANCELLED, FAIL_INACTIVE_LIMIT, NO_VAL,
+				  "its srun never began a step" });
 }
 
 static bool may_warn(const struct run *run, const struct alarm *alarm)
@@ -190,6 +211,7 @@ static const struct alarm alarms[] = {
 	{ IN(RUNNING), mail_time, send_mail, MAIL_JOB_TIME90, 90, WARNED_AT_90 },
 	{ IN(RUNNING), timeout_time, time_out },
 	{ IN(RUNNING) | IN(SUSPENDED), grace_end_time, end_grace },
+	{ IN(RUNNING), unclaimed_time, cancel_unclaimed },
 	{ IN(ENDING) | IN(REQUEUEING), give_up_time, give_up_on_nodes },
 	{ IN(ENDED), purge_time, purge },
 };

@@ -71,9 +71,14 @@ void step_waits_cancel(struct cluster *cluster, uint32_t job_id, uint64_t sessio
 	tidy(cluster, wait);
 }
 
+bool step_waits_exist(const struct cluster *cluster, uint32_t job_id)
+{
+	return map_get(&cluster->step_waits, &job_id);
+}
+
 void step_waits_stir(struct cluster *cluster, uint32_t job_id)
 {
-	if (map_get(&cluster->step_waits, &job_id))
+	if (step_waits_exist(cluster, job_id))
 		VEC_MUST_ADD(&cluster->step_news, job_id);
 }
 

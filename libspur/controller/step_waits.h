@@ -19,6 +19,8 @@ void step_waits_add(struct cluster *cluster, uint32_t job_id, struct step_waiter
 /* For a client that has gone. It need not be waiting any more. */
 void step_waits_cancel(struct cluster *cluster, uint32_t job_id, uint64_t session);
 
+bool step_waits_exist(const struct cluster *cluster, uint32_t job_id);
+
 /* Call when a job's waiters may have an answer. They get it in step_waits_review. */
 void step_waits_stir(struct cluster *cluster, uint32_t job_id);
 void step_waits_review(struct cluster *cluster);

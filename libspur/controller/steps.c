@@ -388,27 +388,30 @@ void steps_hear_end(struct cluster *cluster, struct job *job, uint32_t share,
 	drop(cluster, step);
 }
 
-void steps_lose_share(struct cluster *cluster, struct job *job, uint32_t share)
+static void lose_part(struct cluster *cluster, struct job *job, struct step *step,
+		      struct step_part *part)
 {
 	bool is_going = job->phase == PHASE_RUNNING || job->phase == PHASE_SUSPENDED;
-	struct run_end end = { .status = W_EXITCODE(EXIT_FAILURE, 0),
-			       .cause = is_going ? JOB_NODE_FAIL : JOB_CANCELLED };
+	bool goes_on = is_going && step->needs->flags & SSF_NO_KILL;
+	uint32_t cause = goes_on ? 0 : is_going ? JOB_NODE_FAIL : JOB_CANCELLED;
 
+	if (end_part(cluster, job, step, part,
+		     &(struct run_end){ .status = W_EXITCODE(EXIT_FAILURE, 0), .cause = cause })) {
+		/* With nothing left to run, the job has no reason to outlive this node. */
+		job->run->lacks_purpose |= step->ends_job;
+		drop(cluster, step);
+	} else if (cause == JOB_NODE_FAIL) {
+		order_step(cluster, step, (struct order){ .kind = ORDER_STOP, .cause = cause });
+	}
+}
+
+void steps_lose_share(struct cluster *cluster, struct job *job, uint32_t share)
+{
 	for (uint32_t i = steps_of(cluster, job->id).count; i-- > 0;) {
 		struct step *step = steps_of(cluster, job->id).items[i];
 		struct step_part *part = find_part(step, share);
 
-		if (!part)
-			continue;
-		if (!end_part(cluster, job, step, part, &end)) {
-			if (is_going && !(step->needs->flags & SSF_NO_KILL))
-				order_step(
-					cluster, step,
-					(struct order){ .kind = ORDER_STOP, .cause = end.cause });
-			continue;
-		}
-		/* With nothing left to run, the job has no reason to outlive this node. */
-		job->run->lacks_purpose |= step->ends_job;
-		drop(cluster, step);
+		if (part)
+			lose_part(cluster, job, step, part);
 	}
 }

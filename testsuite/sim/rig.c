@@ -104,6 +104,7 @@ static struct job_needs needs_of(const struct wish *wish)
 	struct job_needs needs = job_needs_unset();
 
 	needs.min_nodes = needs.max_nodes = GIVEN_OR(wish->nodes, NO_VAL);
+	needs.bitflags = wish->bitflags;
 	needs.num_tasks = GIVEN_OR(wish->tasks, NO_VAL);
 	needs.cpus_per_task = GIVEN_OR(wish->cpus_per_task, NO_VAL16);
 	needs.pn_min_memory = GIVEN_OR(wish->memory_mb, NO_VAL64);

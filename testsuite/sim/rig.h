@@ -46,6 +46,7 @@ struct wish {
 		*array, *dependency;
 	time_t begin_time, deadline;
 	uint16_t mail_type;
+	uint64_t bitflags;
 	bool exclusive, hold, no_requeue;
 };
 

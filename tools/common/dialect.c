@@ -11,4 +11,5 @@ const struct dialect dialect_of_spur = {
 	.cancel_plain_status = true,
 	.submit_awaits_nodes = true,
 	.submit_cancels_hopeless = true,
+	.attach_opens_terminal = true,
 };

@@ -20,6 +20,8 @@ struct dialect {
 	bool submit_awaits_nodes;
 	/* sbatch: a job whose dependency can never be met is cancelled, and does not wait. */
 	bool submit_cancels_hopeless;
+	/* sattach: opens a new terminal in the job, and does not join a step's streams. */
+	bool attach_opens_terminal;
 };
 
 extern const struct dialect dialect_of_slurm, dialect_of_spur;

@@ -19,6 +19,11 @@ int option_set_flag(void *settings, const struct option_row *row, const char *va
 	return 0;
 }
 
+int option_ignore(void *settings, const struct option_row *row, const char *value)
+{
+	return 0;
+}
+
 int option_count(void *settings, const struct option_row *row, const char *value)
 {
 	++*(int *)option_member(settings, row);

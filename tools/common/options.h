@@ -23,6 +23,8 @@ struct option_row {
 int option_set_flag(void *settings, const struct option_row *row, const char *value);
 int option_count(void *settings, const struct option_row *row, const char *value);
 int option_set_text(void *settings, const struct option_row *row, const char *value);
+/* For an option that changes nothing in Spur. */
+int option_ignore(void *settings, const struct option_row *row, const char *value);
 
 static inline void *option_member(void *settings, const struct option_row *row)
 {

@@ -89,6 +89,9 @@ static slurm_step_ctx_t *create_with_job(const struct settings *settings, slurm_
 /* NULL has set the exit status. */
 static slurm_step_ctx_t *create_step(struct settings *settings)
 {
+	/* In case srun is killed while the job waits. */
+	settings->job.desc.bitflags |= SPUR_JOB_EXPECTS_STEP;
+
 	resource_allocation_response_msg_t *allocation =
 		settings->job_id ? NULL : allocation_obtain(&settings->job);
 

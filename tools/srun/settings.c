@@ -41,12 +41,6 @@ static int set_mpi(void *context, const struct option_row *row, const char *valu
 				"Invalid MPI type '%s', --mpi=list for acceptable types", value);
 }
 
-/* For what only tunes Slurm's own way of launching. */
-static int accept_tuning(void *settings, const struct option_row *row, const char *value)
-{
-	return 0;
-}
-
 /* clang-format off */
 #define AT(function, member) .apply = (function), .offset = offsetof(struct settings, member)
 #define FLAG(member) AT(option_set_flag, member)
@@ -88,10 +82,11 @@ static const struct option_row rows[] = {
 	  FLAG(disable_status), .variable = "DISABLE_STATUS" },
 	{ "quit-on-interrupt", .help = "end the step at the first Ctrl-C", FLAG(quit_on_interrupt) },
 
-	{ "compress", 0, "[TYPE]", .apply = accept_tuning },
-	{ "msg-timeout", 0, "SECONDS", .apply = accept_tuning },
-	{ "slurmd-debug", 0, "LEVEL", .apply = accept_tuning },
-	{ "threads", 'T', "N", .apply = accept_tuning },
+	/* These only tune Slurm's way of launching. */
+	{ "compress", 0, "[TYPE]", .apply = option_ignore },
+	{ "msg-timeout", 0, "SECONDS", .apply = option_ignore },
+	{ "slurmd-debug", 0, "LEVEL", .apply = option_ignore },
+	{ "threads", 'T', "N", .apply = option_ignore },
 
 	{ "accel-bind", 0, "OPTIONS", REFUSED("Spur binds no task to a device by distance") },
 	{ "bcast-exclude", 0, "PATHS", REFUSED("Spur sends no libraries") },
@@ -326,6 +321,8 @@ int settings_read(struct settings *settings, int argc, char **argv)
 		job->desc.name = basename(argv[first] ?: "srun");
 	if (settings->job_id && !is_typed(settings, "mem") && !is_typed(settings, "mem-per-cpu"))
 		job->desc.pn_min_memory = NO_VAL64;
+	if (settings->job_id && is_typed(settings, "gres") && !job->desc.tres_per_node)
+		job->desc.tres_per_node = "none";
 	settings->input = TAKE(job->desc.std_in);
 	settings->output = TAKE(job->desc.std_out);
 	settings->errors = TAKE(job->desc.std_err);

@@ -29,7 +29,7 @@ static struct {
 	const struct vigil_rules *rules;
 	_Atomic uint8_t *states; /* by rank */
 	uint32_t *node_of;	 /* by rank */
-	bool has_exit, has_failure;
+	bool sends_input, has_exit, has_failure;
 
 	struct termios modes;
 	atomic_bool is_raw;
@@ -105,7 +105,7 @@ static void on_start(launch_tasks_response_msg_t *start)
 {
 	for (uint32_t i = 0; i < start->count_of_pids; i++)
 		vigil.states[start->task_ids[i]] = TASK_RUNNING;
-	if (start->count_of_pids && start->task_ids[0] == 0)
+	if (start->count_of_pids && start->task_ids[0] == 0 && vigil.sends_input)
 		take_terminal();
 }
 
@@ -306,6 +306,7 @@ int vigil_keep(slurm_step_ctx_t *step, const slurm_step_launch_params_t *params,
 	vigil.step = step;
 	vigil.info = spur_step_info(step);
 	vigil.rules = rules;
+	vigil.sends_input = params->local_fds.input.fd >= 0;
 	vigil.states = MUST_NEW_ARRAY(_Atomic uint8_t, layout->task_cnt);
 	vigil.node_of = MUST_NEW_ARRAY(uint32_t, layout->task_cnt);
 	for (uint32_t node = 0; node < layout->node_cnt; node++)

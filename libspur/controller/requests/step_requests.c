@@ -10,7 +10,11 @@
 #include "controller/step_waits.h"
 #include "controller/steps.h"
 
-enum { LONGEST_TEXT = PATH_MAX };
+enum {
+	LONGEST_TEXT = PATH_MAX,
+	KNOWN_FLAGS = SSF_EXCLUSIVE | SSF_NO_KILL | SSF_OVERCOMMIT | SSF_WHOLE | SSF_OVERLAP_FORCE |
+		      SSF_EXT_LAUNCHER | SSF_GRES_ALLOW_TASK_SHARING,
+};
 
 /* Tasks and files are the owner's, so the only others who may are those who could be anyone. */
 static bool may_act_as(const struct cluster *cluster, const struct request *request, uid_t owner)
@@ -41,6 +45,10 @@ static int tidy_request(struct step *step, struct error *err)
 {
 	if (!step || !step->needs)
 		return error_set(err, EINVAL, "the request describes no step");
+	if (step->needs->flags & ~KNOWN_FLAGS)
+		return error_set(err, ESLURM_NOT_SUPPORTED,
+				 "the step's flags %#x are not supported",
+				 step->needs->flags & ~KNOWN_FLAGS);
 
 	const char *texts[] = { step->name,
 				step->work_dir,
