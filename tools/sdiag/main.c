@@ -142,7 +142,8 @@ static void print_scheduler(const counters_t *counters)
 		print_count("\tMean cycle:   ", mean(counters->schedule_cycle_sum, cycles));
 		print_count("\tMean depth cycle:  ", mean(counters->schedule_cycle_depth, cycles));
 	}
-	print_count("\tCycles per minute: ", mean(cycles, MAX(minutes, 1)));
+	if (minutes)
+		print_count("\tCycles per minute: ", mean(cycles, minutes));
 	print_count("\tLast queue length: ", counters->schedule_queue_len);
 }
 
