@@ -214,6 +214,121 @@ typedef struct spur_share_info {
 /* Calls `visit` for each, with an account before those beneath it. */
 int spur_walk_shares(void (*visit)(const spur_share_info_t *share, void *context), void *context);
 
+/* History. See spur_walk_history(3). */
+
+/* Why a run ended. */
+typedef enum spur_end_reason {
+	SPUR_END_NOT_YET,
+	SPUR_END_NORMAL,
+	SPUR_END_NON_ZERO_EXIT,
+	SPUR_END_RAISED_SIGNAL,
+	SPUR_END_COMPLETING_TIMEOUT,
+	SPUR_END_TIME_LIMIT,
+	SPUR_END_DEADLINE,
+	SPUR_END_OUT_OF_MEMORY,
+	SPUR_END_PREEMPTED,
+	SPUR_END_USER_CANCEL,
+	SPUR_END_ADMIN_CANCEL,
+	SPUR_END_SYSTEM_CANCEL,
+	SPUR_END_REQUEUED,
+	SPUR_END_NODE_DOWN,
+	SPUR_END_NODE_REMOVED,
+	SPUR_END_LAUNCH_FAILURE,
+} spur_end_reason_t;
+
+/* Such as "NonZeroExitCode". NULL past the last. */
+const char *spur_end_reason_name(spur_end_reason_t reason);
+
+#define SPUR_HISTORY_EVERY_RUN 0x01   /* and not only the last that matches of each job */
+#define SPUR_HISTORY_NO_STEPS 0x02    /* leave them out */
+#define SPUR_HISTORY_ELIGIBLE 0x04    /* only runs that were free to start by the window's end */
+#define SPUR_HISTORY_PAST_STATES 0x08 /* `states` are those that it was in during the window */
+#define SPUR_HISTORY_TRUNCATE 0x10    /* cut starts and ends to the window */
+#define SPUR_HISTORY_USAGE 0x20	      /* obey PrivateData=usage as well as PrivateData=jobs */
+
+/* A run must match every member that is set. Zero it first. Lists of names use commas. */
+typedef struct spur_history_filter {
+	const char *const *jobs; /* "12", "12_[3-5]", "12.0" or "12_3.batch" */
+	const uint32_t *user_ids, *group_ids, *assoc_ids;
+	const uint32_t *states;	 /* base states, or JOB_REQUEUE */
+	const uint32_t *reasons; /* spur_end_reason_t */
+	uint32_t job_count, user_count, group_count, assoc_count, state_count, reason_count;
+	const char *names, *partitions, *accounts, *qos, *reservations, *wckeys;
+	const char *constraints; /* it must have asked for all of these features */
+	const char *nodes;	 /* a host list: runs that had any of these */
+	uint32_t min_cpus, max_cpus, min_nodes, max_nodes, min_time_limit, max_time_limit;
+	time_t start_time, end_time; /* the window, in which the run must have waited or run */
+	uint32_t flags;		     /* SPUR_HISTORY_* */
+} spur_history_filter_t;
+
+/* An amount of a trackable resource. Memory is in MiB. A list ends with a NULL name. */
+typedef struct spur_tres {
+	const char *name; /* "cpu", "mem" or "gres/gpu" */
+	uint32_t id;
+	uint64_t count;
+} spur_tres_t;
+
+/* A stretch of work: a run as a whole, or one of its steps. A time that has not come is 0. */
+typedef struct spur_stint {
+	uint32_t step_id;	/* NO_VAL for the whole; SLURM_BATCH_SCRIPT for the script */
+	uint32_t state, status; /* a base state or JOB_REQUEUE, and what wait(2) gave */
+	const char *name, *nodes, *submit_line, *work_dir;
+	time_t start_time, end_time;
+	uint32_t elapsed_s, suspended_s;
+	uint32_t time_limit;	   /* in minutes; NO_VAL is the partition's */
+	uint32_t cpus, node_count; /* of `tres` */
+	uint32_t tasks, task_dist;
+	const spur_tres_t *tres;   /* what it was given */
+	const spur_usage_t *usage; /* NULL until some of it has ended */
+	const char *peak_node;	   /* of usage->peak_task */
+} spur_stint_t;
+
+/* One run of a job. Later releases add members at the end of this, and of a stint. */
+typedef struct spur_run {
+	const spur_stint_t *whole;
+	const spur_stint_t *const *steps; /* the script first, and then by id */
+	uint32_t step_count;
+	bool only_for_steps; /* the filter names some of its steps, and not the run itself */
+
+	uint64_t serial; /* counts submissions, and never wraps */
+	uint32_t job_id, restart_count;
+	uint32_t array_id, array_index,
+		array_throttle;	 /* the index is NO_VAL unless it is one task */
+	const char *array_tasks; /* "1-4,9", if it stands for several */
+	uint32_t user_id, group_id, assoc_id, qos_id;
+	const char *cluster, *account, *qos, *partition, *reservation, *wckey;
+	const char *constraints, *licenses, *comment, *admin_comment, *extra;
+	const char *std_in, *std_out, *std_err;
+	time_t submit_time, eligible_time;
+	uint32_t priority, derived_status;
+	const spur_tres_t *requested;
+	uint32_t requested_cpus, requested_nodes;
+	uint64_t requested_memory; /* MiB for each node, or for each CPU with MEM_PER_CPU */
+
+	spur_end_reason_t end_reason;
+	const char *end_detail;
+	/* User ids, or NO_VAL. Only operators are given the first, or others than root and the
+	 * owner. */
+	uint32_t ended_by, cancelled_by;
+	uint32_t preempted_by; /* a job id, or 0 */
+	uint16_t preempt_mode;
+	const char *preempt_qos;
+	bool borrowed;
+} spur_run_t;
+
+/* The run is borrowed for the call. Return 0 to go on. */
+typedef int spur_run_visitor_t(const spur_run_t *run, void *context);
+
+/*
+ * Calls `visit` for each run that matches, ended or not, in order of submission and in constant
+ * memory. The filter may be NULL. Fails with ECANCELED if `visit` stops the walk.
+ */
+int spur_walk_history(const spur_history_filter_t *filter, spur_run_visitor_t *visit,
+		      void *context);
+
+/* Copies the controller's store, as of one commit, to a new file. It runs on that host. */
+int spur_backup_store(const char *path);
+
 /* Settings */
 
 /* Calls `visit` for each of the controller's settings, worded as `scontrol show config` does. */

@@ -7,6 +7,7 @@
 #define SPUR_COMPAT_H
 
 #include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -53,6 +54,13 @@ const char *rpc_num2string(uint16_t type);
 char *slurm_node_state_string_complete(uint32_t state);
 /* Every name, with commas and no brackets. */
 char *slurm_hostlist_deranged_string_xmalloc(hostlist_t *hosts);
+
+/* History */
+
+/* A record with nothing set and no steps, for slurmdb_destroy_job_rec. */
+slurmdb_job_rec_t *slurmdb_create_job_rec(void);
+/* Fills in the window that sacct takes if it is given none. */
+void slurmdb_job_cond_def_start_end(slurmdb_job_cond_t *cond);
 
 /* Times */
 

@@ -280,6 +280,100 @@ struct spur_tls_ops {
 	ssize_t (*receive)(spur_tls_session_t *session, int fd, void *room, size_t size);
 };
 
+/* Kind "accounting_storage" */
+
+struct spur_bytes {
+	const void *data;
+	size_t size;
+};
+
+/* The plugin's own table in the controller's store. A key has 1 to SPUR_LONGEST_KEY bytes. */
+#define SPUR_LONGEST_KEY 255
+
+/* Changes that are committed, in order, together with the controller's own. */
+typedef struct spur_batch spur_batch_t;
+
+/* The value is the pieces, end to end. */
+void spur_batch_put(spur_batch_t *batch, struct spur_bytes key, const struct spur_bytes *pieces,
+		    size_t piece_count);
+void spur_batch_delete(spur_batch_t *batch, struct spur_bytes key);
+
+/* A place in a snapshot of the table. What it yields lasts for the plugin's current call. */
+typedef struct spur_cursor spur_cursor_t;
+
+struct spur_row {
+	struct spur_bytes key, value;
+};
+
+/*
+ * Move to the first row at or after a key, and to the next row. False past the last row, and
+ * after a failure, which the controller notices by itself.
+ */
+bool spur_cursor_seek(spur_cursor_t *cursor, struct spur_bytes key, struct spur_row *row);
+bool spur_cursor_next(spur_cursor_t *cursor, struct spur_row *row);
+
+/* Names one run for ever, though job ids wrap. History is in the order of these members. */
+struct spur_run_key {
+	uint64_t arrival; /* counts submissions, from 1 */
+	uint32_t task;	  /* the first index, or 0 outside an array */
+	uint16_t restart_count;
+};
+
+/* A run that has ended: a job that was cancelled while it waited counts as one. */
+struct spur_stored_run {
+	struct spur_run_key key;
+	uint32_t job_id, array_id, user_id;
+	const char *account; /* may be NULL, and need not be given back */
+	time_t submit_time, end_time;
+	/* Two records to keep as they are. Many runs have the same `shared`, and so `shared_id`. */
+	struct spur_bytes own, shared;
+	uint8_t shared_id[16];
+};
+
+/* Runs must match each list that is not empty. A plugin may find more than is asked for. */
+struct spur_run_search {
+	const uint32_t *job_ids; /* rising; an array's id stands for its tasks */
+	size_t job_id_count;
+	const uint32_t *user_ids;
+	size_t user_count;
+	const char *const *accounts; /* in any case */
+	size_t account_count;
+	time_t ended_from, submitted_until;
+};
+
+/* Each function that returns an int gives -1 for a damaged row or for want of memory. */
+struct spur_accounting_ops {
+	size_t size;
+
+	/* The controller's loop calls these, so they must not wait for anything. */
+	void (*put_run)(void *state, spur_batch_t *batch, const struct spur_stored_run *run,
+			const spur_job_t *job);
+	/* A step may end before its run or in the same batch. */
+	void (*put_step)(void *state, spur_batch_t *batch, const struct spur_run_key *run,
+			 uint32_t step_id, struct spur_bytes record);
+	/* Batches may have been lost: assume nothing of what has been put. */
+	void (*reset)(void *state);
+
+	/* Other threads call the rest, several at once. */
+
+	/* NULL on failure. `wanted` outlives the search, which may go on in later snapshots. */
+	void *(*open_search)(void *state, spur_cursor_t *cursor,
+			     const struct spur_run_search *wanted);
+	/* Gives 1 for each run, in the order of their keys, and then 0. */
+	int (*next_run)(void *search, spur_cursor_t *cursor, struct spur_stored_run *run);
+	void (*close_search)(void *search);
+
+	/* Gives 1 and the run's first step whose id is *step_id or higher, or else 0. */
+	int (*find_step)(void *state, spur_cursor_t *cursor, const struct spur_run_key *run,
+			 uint32_t *step_id, struct spur_bytes *record);
+
+	/*
+	 * Deletes a bounded number of the runs that ended before a time, and their steps. Gives 1
+	 * if it should be called again once the batch has been committed, or else 0.
+	 */
+	int (*purge)(void *state, spur_cursor_t *cursor, time_t before, spur_batch_t *batch);
+};
+
 /* Kind "hardware" */
 
 #define SPUR_MAX_GPUS 64

@@ -72,10 +72,7 @@ static void *make_stat(const char *node, struct inspection *inspection)
 		slurm_job_step_stat_free(stat);
 		return NULL;
 	}
-	stat->jobacct->usage = (spur_usage_t){ usage->user_us,	  usage->system_us,
-					       usage->read_bytes, usage->written_bytes,
-					       usage->peak_kb,	  usage->peak_sum_kb,
-					       usage->peak_task };
+	stat->jobacct->usage = usage_as_public(usage);
 	return stat;
 }
 

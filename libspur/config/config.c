@@ -222,6 +222,7 @@ void config_free(struct config *config)
 		config->priority.tres_weights,
 		config->priority.parameters,
 		config->preemption.type,
+		config->accounting.storage_type,
 	};
 
 	ARRAY_FOREACH (text, texts)

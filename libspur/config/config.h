@@ -51,7 +51,11 @@ enum {
 	ENFORCE_SAFE = 1 << 3,
 };
 
+#define NO_ACCOUNTING_STORAGE "accounting_storage/none"
+
 struct accounting_settings {
+	char *storage_type;   /* AccountingStorageType */
+	uint32_t purge_hours; /* PurgeJobAfter, or 0 */
 	uint16_t enforce;
 	char *tres;		    /* AccountingStorageTRES */
 	uint32_t half_life_minutes; /* PriorityDecayHalfLife; 0 for no decay */

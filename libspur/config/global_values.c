@@ -131,10 +131,40 @@ static int read_plugin(const struct assignment *assignment, struct error *err)
 			   "select/cons_res is obsolete, and is read as select/cons_tres");
 		value = "select/cons_tres";
 	}
+	if (text_equal(value, "accounting_storage/filetxt"))
+		place_note(&assignment->loader->config->notes, assignment->place,
+			   "accounting_storage/filetxt is obsolete: history is kept in the store");
+	if (text_list_has("accounting_storage/slurmdbd,accounting_storage/filetxt", value))
+		value = key->fallback;
 	return value_store_text(assignment, strdup(value), err);
 }
 
 const struct value_type plugin_value = { read_plugin, show_text };
+
+/* As in slurmdbd.conf: a number of months, unless "hours" or "days" follows it. */
+static int read_age(const struct assignment *assignment, struct error *err)
+{
+	static const struct choice units[] = { { "months", 31 * 24 },
+					       { "days", 24 },
+					       { "hours", 1 } };
+	const char *rest = assignment->value;
+	uint64_t count = 0;
+
+	if (strcasecmp(rest, "none") == 0)
+		rest = "0";
+	if (text_scan_number(&rest, UINT16_MAX, &count)) {
+		ARRAY_FOREACH (unit, units) {
+			if (text_after_nocase(unit->name, rest)) {
+				key_set_number(assignment->key, assignment->target,
+					       count * unit->value);
+				return 0;
+			}
+		}
+	}
+	return error_set(err, EINVAL, "expected NONE, or an age such as 90days or 12months");
+}
+
+const struct value_type age_value = { read_age, NULL };
 
 /* Spur's own folder always comes last, because a site's old line names Slurm's. */
 static int read_plugin_dir(const struct assignment *assignment, struct error *err)

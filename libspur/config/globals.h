@@ -6,6 +6,7 @@
 /* Values that only a global key has. */
 extern const struct value_type cluster_name_value, controller_value, port_value, user_value;
 extern const struct value_type plugin_value; /* KIND/NAME, of the same kind as the default */
+extern const struct value_type age_value;    /* in hours, or 0 for NONE */
 extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
 extern const struct value_type job_comment_value, tres_names_value, enforcement_value;
@@ -30,7 +31,7 @@ extern const struct key health_check_words[];
 #define LACK_FREQUENCIES "setting clock frequencies"
 
 /* Why several keys are accepted and not used. */
-#define WHY_ACCOUNTING "Spur keeps no accounts or job history"
+#define WHY_ACCOUNTING "the controller keeps accounts and history in its own store"
 #define WHY_OWN_CERTIFICATES "each daemon makes its own certificate, or reads TLSParameters' files"
 #define WHY_GATHERING "Spur measures only the CPU time, resident memory and I/O of steps"
 #define WHY_NO_POWER_SAVING "there is no power saving"

@@ -40,6 +40,9 @@ static void fail_by_node(struct cluster *cluster, struct job *job, const char *d
 {
 	struct ending ending = { JOB_NODE_FAIL, FAIL_DOWN_NODE, NO_VAL, detail };
 
+	VEC_FOREACH (share, &job->run->shares)
+		if (!host_find(cluster, share->node))
+			ending.reason = WAIT_NODE_NOT_AVAIL;
 	if (job_is_requeueable(job))
 		job_requeue(cluster, job, SPUR_REQUEUE_FAILURE, &ending);
 	else
@@ -116,8 +119,10 @@ static void hear_end(struct cluster *cluster, struct host *host, const void *bod
 
 	drain_if_at_fault(cluster, host, end);
 	usage_gather(&job->run->usage, end->usage);
-	if (has_script)
+	if (has_script) {
 		job->run->status = end->status;
+		usage_gather(&job->run->script_usage, end->usage);
+	}
 	if (end->fault == FAULT_OF_PROLOG && is_going(job))
 		job_fail_prolog(cluster, job, !cluster->config->hooks.no_hold_on_failure,
 				end->detail);

@@ -3,6 +3,7 @@
 #include "controller/backfill.h"
 #include "controller/bookings.h"
 #include "controller/dependencies.h"
+#include "controller/history/archive.h"
 #include "controller/hooks.h"
 #include "controller/hosts.h"
 #include "controller/job_timers.h"
@@ -44,6 +45,7 @@ struct cluster *cluster_new(const struct config *config, struct plugins plugins,
 	hosts_init(cluster);
 	parts_init(cluster);
 	accounts_init(cluster);
+	archive_reset(cluster);
 	return cluster;
 }
 

@@ -18,7 +18,8 @@
 
 struct plugins {
 	struct plugin *select, *priority;
-	struct plugin *preempt; /* NULL for none */
+	struct plugin *preempt;	   /* NULL for none */
+	struct plugin *accounting; /* NULL if history is off */
 };
 
 /* What is stored apart from any job. */

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/names.h"
 #include "controller/arrays.h"
+#include "controller/history/archive.h"
 #include "controller/hooks.h"
 #include "controller/mailing.h"
 #include "controller/ranking.h"
@@ -119,6 +120,7 @@ void job_end(struct cluster *cluster, struct job *job, const struct ending *endi
 		return;
 	}
 	job->end_time = cluster->now;
+	archive_run(cluster, job);
 	finish(cluster, job);
 }
 
@@ -180,6 +182,7 @@ void job_settle(struct cluster *cluster, struct job *job)
 	}
 	run_drop_holds(cluster, job);
 	hooks_call_epilog(cluster, job);
+	archive_run(cluster, job);
 	move(job, EVENT_CLEARED);
 	if (job->phase == PHASE_ENDED)
 		finish(cluster, job);

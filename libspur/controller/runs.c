@@ -45,6 +45,7 @@ void run_begin(struct cluster *cluster, struct job *job, struct placement *place
 	       uint32_t priority)
 {
 	const struct venue *venue = placement->venue;
+	time_t eligible_time = job_eligible_time(job);
 	struct holds *holds = entry_of(job)->holds = MUST_NEW(struct holds);
 	struct run *run = job->run = MUST_NEW(struct run);
 
@@ -58,7 +59,12 @@ void run_begin(struct cluster *cluster, struct job *job, struct placement *place
 		.start_time = cluster->now,
 		.shares_cpus = venue->jobs_per_cpu > 1,
 		.sole_user = venue->sole_user,
+		.eligible_time = eligible_time,
 	};
+
+	const struct assoc *assoc = job_charge(cluster, job).assoc;
+
+	run->assoc_id = assoc ? assoc->id : 0;
 	run->tres = MUST_NEW(struct amounts);
 	run->billing = placement_tres(run->tres, cluster, placement, job->needs);
 	*holds = TAKE(placement->holds);

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "base/log.h"
+#include "controller/history/archive.h"
 #include "controller/life.h"
 #include "controller/runs.h"
 #include "controller/step_waits.h"
@@ -30,11 +31,11 @@ static struct step_entry *entry_of_step(const struct step *step)
 	return CONTAINER_OF(step, struct step_entry, step);
 }
 
-static struct store_key key_of_step(const struct step *step)
+struct store_key key_of_step(uint32_t job_id, uint32_t step_id)
 {
 	char name[24];
 
-	snprintf(name, sizeof(name), "%08x%08x", step->job_id, step->id);
+	snprintf(name, sizeof(name), "%08x%08x", job_id, step_id);
 	return key_of_name(TABLE_STEPS, name);
 }
 
@@ -120,7 +121,8 @@ static void step_changed(struct cluster *cluster, struct step *step)
 void steps_save(struct cluster *cluster)
 {
 	HEAP_FOREACH (struct step_entry, entry, &cluster->unsaved_steps) {
-		batch_put_record(&cluster->effects.batch, key_of_step(&entry->step), &step_record,
+		batch_put_record(&cluster->effects.batch,
+				 key_of_step(entry->step.job_id, entry->step.id), &step_record,
 				 &entry->step);
 		heap_remove(&cluster->unsaved_steps, entry);
 	}
@@ -157,7 +159,7 @@ static void drop(struct cluster *cluster, struct step *step)
 	}
 	heap_remove(&cluster->step_timers, entry_of_step(step));
 	heap_remove(&cluster->unsaved_steps, entry_of_step(step));
-	batch_delete(&cluster->effects.batch, key_of_step(step));
+	batch_delete(&cluster->effects.batch, key_of_step(step->job_id, step->id));
 	step_free(step);
 }
 
@@ -371,6 +373,7 @@ static bool end_part(struct cluster *cluster, struct job *job, struct step *step
 		    usage->peak_kb, usage->read_bytes, usage->written_bytes);
 	job->run->derived_status = MAX(job->run->derived_status, step->status);
 	usage_gather(&job->run->usage, step->usage);
+	archive_step(cluster, job, step);
 	job_changed(cluster, job);
 	return true;
 }

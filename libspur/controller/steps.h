@@ -42,5 +42,8 @@ void steps_repeat_orders(struct cluster *cluster, const struct job *job, uint32_
 void steps_run_timers(struct cluster *cluster);
 time_t steps_next_time(const struct cluster *cluster);
 
+/* A job's steps are neighbours in the store, in order of id. */
+struct store_key key_of_step(uint32_t job_id, uint32_t step_id);
+
 /* Adds every changed step to the batch. */
 void steps_save(struct cluster *cluster);

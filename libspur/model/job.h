@@ -27,6 +27,7 @@ struct job_extras {
 	time_t preempt_time;
 	time_t grace_end_time; /* while it has been warned, and runs on */
 	uint8_t evictions;     /* how often it has lost nodes that it borrowed */
+	uint64_t arrival;      /* its first `order`, if that has been changed */
 	/* On an array's first record: the worst end among the tasks that have been purged. */
 	uint8_t purged_outcome;
 	uint32_t purged_status;

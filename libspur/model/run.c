@@ -35,6 +35,7 @@ static const struct field run_fields[] = {
 	FIELD(16, sole_user),	    FIELD(17, awaits_prolog), FIELD(18, lacks_purpose),
 	FIELD(19, step_count),	    NESTED(20, usage, usage), NESTED(30, tres, amounts),
 	FIELD(21, is_forgiven),	    FIELD(31, billing),	      FIELD(32, is_borrowed),
+	FIELD(50, eligible_time),   FIELD(51, assoc_id),      NESTED(52, script_usage, usage),
 };
 #undef RECORD
 DEFINE_RECORD(run);

@@ -53,6 +53,11 @@ struct run {
 	struct usage *usage;	 /* of its script and those steps, as each has ended; or NULL */
 	bool is_forgiven;	 /* its nodes were reclaimed, so it costs no fair share */
 	uint8_t warnings;	 /* the enum run_warning bits that have been sent */
+
+	/* For history. */
+	time_t eligible_time;
+	uint32_t assoc_id;
+	struct usage *script_usage;
 };
 DECLARE_RECORD(run);
 

@@ -32,3 +32,10 @@ void usage_gather(struct usage **total, const struct usage *more)
 		*total = MUST_NEW(struct usage);
 	usage_add(*total, more);
 }
+
+spur_usage_t usage_as_public(const struct usage *usage)
+{
+	return (spur_usage_t){ usage->user_us,	     usage->system_us, usage->read_bytes,
+			       usage->written_bytes, usage->peak_kb,   usage->peak_sum_kb,
+			       usage->peak_task };
+}

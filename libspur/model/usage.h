@@ -1,5 +1,7 @@
 /* What the processes of a step have used, on one node or on several. */
 #pragma once
+#include <slurm/spur.h>
+
 #include "base/record.h"
 
 /* It holds no pointer, and lies in the agent's spool as it is. */
@@ -15,6 +17,7 @@ struct usage {
 DECLARE_RECORD(usage);
 
 void usage_add(struct usage *total, const struct usage *more);
+spur_usage_t usage_as_public(const struct usage *usage);
 
 /* The same where either may be NULL, for code that may use base/must.h. */
 void usage_gather(struct usage **total, const struct usage *more);

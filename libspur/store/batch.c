@@ -9,7 +9,7 @@ struct change_header {
 	uint16_t deletes;
 };
 
-static struct store_key make_key(enum store_table table, const void *name, size_t size)
+struct store_key key_of_bytes(enum store_table table, const void *name, size_t size)
 {
 	struct store_key key;
 
@@ -21,22 +21,22 @@ static struct store_key make_key(enum store_table table, const void *name, size_
 
 struct store_key key_of_table(enum store_table table)
 {
-	return make_key(table, "", 0);
+	return key_of_bytes(table, "", 0);
 }
 
 struct store_key key_of_id(enum store_table table, uint32_t id)
 {
-	return make_key(table, &(uint32_t){ htonl(id) }, sizeof(id));
+	return key_of_bytes(table, &(uint32_t){ htonl(id) }, sizeof(id));
 }
 
 struct store_key key_of_name(enum store_table table, const char *name)
 {
-	return make_key(table, name, strlen(name));
+	return key_of_bytes(table, name, strlen(name));
 }
 
 struct store_key key_of_digest(enum store_table table, const struct digest *digest)
 {
-	return make_key(table, digest, sizeof(*digest));
+	return key_of_bytes(table, digest, sizeof(*digest));
 }
 
 static size_t begin_change(struct batch *batch, const struct store_key *key)
@@ -78,9 +78,25 @@ void batch_put_record(struct batch *batch, struct store_key key, const struct re
 	end_change(batch, start, &key, false);
 }
 
+void batch_extend(struct batch *batch, size_t start, struct span more)
+{
+	struct change_header header;
+
+	memcpy(&header, batch->changes.data + start, sizeof(header));
+	buffer_append(&batch->changes, more.data, more.size);
+	end_change(batch, start, &(struct store_key){ .size = header.key_size }, false);
+}
+
 void batch_delete(struct batch *batch, struct store_key key)
 {
 	end_change(batch, begin_change(batch, &key), &key, true);
+}
+
+void batch_append(struct batch *batch, const struct batch *more)
+{
+	buffer_append(&batch->changes, more->changes.data, more->changes.size);
+	if (batch->changes.failed)
+		must_fail();
 }
 
 void batch_clear(struct batch *batch)

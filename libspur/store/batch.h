@@ -19,6 +19,7 @@ enum store_table {
 	TABLE_PEOPLE = 'U',
 	TABLE_AUDIT = 'X',
 	TABLE_USAGE = 'u',
+	TABLE_HISTORY = 'm', /* the accounting plugin's */
 	/* Every submission writes these two, so they are neighbours and share a page. */
 	TABLE_JOBS = 'j',
 	TABLE_COUNTERS = 'k',
@@ -37,6 +38,7 @@ struct store_key key_of_table(enum store_table table);
 /* Ids sort as numbers. */
 struct store_key key_of_id(enum store_table table, uint32_t id);
 struct store_key key_of_name(enum store_table table, const char *name);
+struct store_key key_of_bytes(enum store_table table, const void *name, size_t size);
 struct store_key key_of_digest(enum store_table table, const struct digest *digest);
 
 /* All zero is empty. */
@@ -48,7 +50,12 @@ struct batch {
 void batch_put(struct batch *batch, struct store_key key, struct span value);
 void batch_put_record(struct batch *batch, struct store_key key, const struct record_type *type,
 		      const void *record);
+/* Adds to the value of the latest put, which began when the batch had that size. */
+void batch_extend(struct batch *batch, size_t start, struct span more);
 void batch_delete(struct batch *batch, struct store_key key);
+
+/* Adds a copy of another's changes. */
+void batch_append(struct batch *batch, const struct batch *more);
 
 static inline bool batch_is_empty(const struct batch *batch)
 {

@@ -23,6 +23,9 @@ struct store {
 struct snapshot {
 	struct store *store;
 	MDB_txn *txn;
+	MDB_cursor *cursor; /* opened at first use */
+	char table;	    /* that it is in */
+	int failure;	    /* the cursor's first */
 };
 
 static int claim_folder(struct store *store, const char *folder, struct error *err)
@@ -155,6 +158,8 @@ int store_commit(struct store *store, const struct batch *batch, struct error *e
 {
 	int code;
 
+	/* A backup that was killed would otherwise pin its snapshot for ever. */
+	mdb_reader_check(store->env, NULL);
 	while ((code = try_commit(store, batch)) == MDB_MAP_FULL)
 		double_map(store);
 	if (!code)
@@ -180,6 +185,7 @@ void snapshot_close(struct snapshot *snapshot)
 {
 	if (!snapshot)
 		return;
+	mdb_cursor_close(snapshot->cursor);
 	mdb_txn_abort(snapshot->txn);
 	pthread_rwlock_unlock(&snapshot->store->map_lock);
 	free(snapshot);
@@ -210,6 +216,42 @@ int snapshot_get_record(struct snapshot *snapshot, struct store_key key,
 	return snapshot_get(snapshot, key, &value, err) < 0 ?
 		       -1 :
 		       record_decode(type, record, value, err);
+}
+
+static bool move_cursor(struct snapshot *snapshot, MDB_val key, MDB_cursor_op step,
+			struct span *name, struct span *value)
+{
+	MDB_val found;
+	int code = snapshot->failure;
+
+	if (!code && !snapshot->cursor)
+		code = mdb_cursor_open(snapshot->txn, MAIN_TABLE, &snapshot->cursor);
+	if (!code)
+		code = mdb_cursor_get(snapshot->cursor, &key, &found, step);
+	snapshot->failure = code == MDB_NOTFOUND ? 0 : code;
+	if (code || *(char *)key.mv_data != snapshot->table)
+		return false;
+	*name = (struct span){ (char *)key.mv_data + 1, key.mv_size - 1 };
+	*value = content_of(found);
+	return true;
+}
+
+bool snapshot_seek(struct snapshot *snapshot, struct store_key from, struct span *name,
+		   struct span *value)
+{
+	snapshot->table = from.bytes[0];
+	return move_cursor(snapshot, (MDB_val){ from.size, from.bytes }, MDB_SET_RANGE, name,
+			   value);
+}
+
+bool snapshot_next(struct snapshot *snapshot, struct span *name, struct span *value)
+{
+	return move_cursor(snapshot, (MDB_val){ 0 }, MDB_NEXT, name, value);
+}
+
+int snapshot_check(const struct snapshot *snapshot, struct error *err)
+{
+	return store_file_check(snapshot->failure, "read the store", err);
 }
 
 int snapshot_scan(struct snapshot *snapshot, struct store_key from, snapshot_visitor *visit,

@@ -38,6 +38,15 @@ int snapshot_get(struct snapshot *snapshot, struct store_key key, struct span *v
 int snapshot_get_record(struct snapshot *snapshot, struct store_key key,
 			const struct record_type *type, void *record, struct error *err);
 
+/*
+ * The snapshot's one cursor, for a caller that cannot be a visitor. Each yields a row of the key's
+ * table, or false. A failure is false too, and snapshot_check reports it.
+ */
+bool snapshot_seek(struct snapshot *snapshot, struct store_key from, struct span *name,
+		   struct span *value);
+bool snapshot_next(struct snapshot *snapshot, struct span *name, struct span *value);
+int snapshot_check(const struct snapshot *snapshot, struct error *err);
+
 enum { SCAN_ON, SCAN_STOP };
 
 /* `name` is the key without its table. Returns SCAN_ON, SCAN_STOP or -1. */

@@ -17,9 +17,11 @@ static const struct column *find_column(const struct column_table *table, const 
 {
 	const struct column *column = columns_find_name(table, name);
 
-	for (size_t i = 0; !column && *name && i < table->count; i++)
-		if (table->columns[i].name && text_after_nocase(table->columns[i].name, name))
-			column = &table->columns[i];
+	for (; table; table = table->base)
+		for (size_t i = 0; !column && *name && i < table->count; i++)
+			if (table->columns[i].name &&
+			    text_after_nocase(table->columns[i].name, name))
+				column = &table->columns[i];
 	return column;
 }
 
@@ -31,7 +33,8 @@ static int add_column(struct ruled *ruled, const struct column_table *table, cha
 
 	if (!column) {
 		cli_error("Invalid field requested: \"%s\"", name);
-		return columns_offer_names(table, name);
+		/* A script sees only what Slurm prints. */
+		return isatty(STDERR_FILENO) ? columns_offer_names(table, name) : -1;
 	}
 	if (item && !text_to_number(item + (*item == '-'), LAYOUT_MAX_WIDTH, &width))
 		return cli_error("the width of %s must be a number up to %d", name,

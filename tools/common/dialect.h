@@ -14,6 +14,11 @@ struct dialect {
 	bool show_own_values;
 	/* scontrol show hostlist: sorted, and without repeats. */
 	bool hostlist_sorted;
+	/* sacct and sstat: a row a job, other columns, and no "by UID" or hidden exit code. */
+	bool history_own_columns;
+	/* sacct: the newest 100 of all time, held ones too, and -s means the state that each is in.
+	 */
+	bool history_newest;
 	/* scancel: every refusal exits with 1, and SIGKILL forgives an ended or unknown job. */
 	bool cancel_plain_status;
 	/* sbatch: a job that no node could host is queued with a warning, and not refused. */

@@ -96,7 +96,7 @@ static const struct json_flag shared_flags[] = {
 	{ "topo", JOB_SHARED_TOPO, UINT16_MAX }, { 0 },
 };
 
-static json_t *make_exit_code(const void *member, const struct json_field *field)
+json_t *json_make_exit_code(const void *member, const struct json_field *field)
 {
 	uint32_t status = *(const uint32_t *)member;
 	bool is_known = status != NO_VAL, is_signal = is_known && WIFSIGNALED(status);
@@ -246,11 +246,11 @@ static const struct json_field job_fields[] = {
 	KEY_OPTIONAL("deadline", deadline),
 	KEY_OPTIONAL("delay_boot", delay_boot),
 	KEY_TEXT("dependency", dependency),
-	KEY_MADE("derived_exit_code", derived_ec, make_exit_code),
+	KEY_MADE("derived_exit_code", derived_ec, json_make_exit_code),
 	KEY_OPTIONAL("eligible_time", eligible_time),
 	KEY_OPTIONAL("end_time", end_time),
 	KEY_TEXT("excluded_nodes", exc_nodes),
-	KEY_MADE("exit_code", exit_code, make_exit_code),
+	KEY_MADE("exit_code", exit_code, json_make_exit_code),
 	KEY_TEXT("extra", extra),
 	KEY_TEXT("failed_node", failed_node),
 	KEY_TEXT("features", features),

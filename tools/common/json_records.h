@@ -3,6 +3,8 @@
 #include <jansson.h>
 #include <slurm/spur.h>
 
+#include "common/json_fields.h"
+
 /* What a job's record does not say about the cluster that runs it. */
 struct json_cluster {
 	uint16_t select_type; /* SELECT_CORE and the like */
@@ -13,6 +15,9 @@ struct json_cluster {
 /* job_resources is null unless the job was loaded with SHOW_DETAIL. */
 json_t *json_from_job(const spur_job_info_t *job, struct json_cluster *cluster);
 json_t *json_from_job_resources(const spur_job_info_t *job, struct json_cluster *cluster);
+
+/* For `make`, from a wait(2) status or NO_VAL. */
+json_maker_t json_make_exit_code;
 
 json_t *json_from_node(const node_info_t *node);
 json_t *json_from_node_state(uint32_t state);

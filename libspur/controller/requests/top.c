@@ -3,6 +3,7 @@
 #include "controller/queue.h"
 #include "controller/requests/handlers.h"
 #include "controller/selection.h"
+#include "model/history.h"
 #include "model/job_filter.h"
 
 struct entrant {
@@ -64,6 +65,7 @@ static void reorder(struct cluster *cluster, const struct numbers *named)
 		if (entrant->order == places.items[place])
 			continue;
 		queue_remove(cluster, entrant->job);
+		job_edit_extras(entrant->job)->arrival = job_run_key(entrant->job).arrival;
 		entrant->job->order = places.items[place];
 		job_changed(cluster, entrant->job);
 	}

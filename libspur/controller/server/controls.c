@@ -4,6 +4,7 @@
 #include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
+#include "rpc/history_messages.h"
 #include "rpc/job_messages.h"
 #include "rpc/network_messages.h"
 
@@ -113,6 +114,7 @@ static const struct control_route controls[] = {
 	{ &msg_submit, control_submit },
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_list_audit, control_list_audit, ROLE_OPERATOR },
+	{ &msg_list_history, stream_history },
 	{ &msg_job_script, control_job_script },
 	{ &msg_fetch_token, token_issue, .look_up = token_look_up },
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },

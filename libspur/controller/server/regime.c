@@ -20,6 +20,10 @@ struct regime *regime_new(struct config *config, struct error *err)
 	if (config_preempts(config) && !(regime->plugins.preempt = plugin_load_configured(
 						 config, config->preemption.type, err)))
 		return NULL;
+	if (!text_equal(config->accounting.storage_type, NO_ACCOUNTING_STORAGE) &&
+	    !(regime->plugins.accounting =
+		      plugin_load(config->plugin_dir, config->accounting.storage_type, err)))
+		return NULL;
 	return TAKE(regime);
 }
 
@@ -33,6 +37,7 @@ void regime_release(struct regime *regime)
 {
 	if (!regime || --regime->references > 0)
 		return;
+	plugin_unload(regime->plugins.accounting);
 	plugin_unload(regime->plugins.select);
 	plugin_unload(regime->plugins.priority);
 	plugin_unload(regime->plugins.preempt);

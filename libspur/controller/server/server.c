@@ -64,6 +64,7 @@ void server_reload(struct server *server, struct regime *regime)
 	cluster->statistics = EXCHANGE(server->cluster->statistics, statistics_unset());
 	cluster_free(EXCHANGE(server->cluster, cluster));
 	regime_release(EXCHANGE(server->regime, regime_retain(regime)));
+	purger_wake(server);
 	if (!afresh)
 		return;
 	if (open_configured_log(server, &err) < 0)
@@ -132,6 +133,7 @@ void server_stop(struct server *server)
 		link_close(client->link);
 	ARRAY_FOREACH (signal, server->signals)
 		uv_close((uv_handle_t *)signal, NULL);
+	purger_stop(server);
 	rounds_stop(server);
 	log_info("stopped; any jobs run on");
 }
@@ -196,6 +198,7 @@ static int start(struct server *server, struct error *err)
 	server->mailer = mailer_new(&server->loop);
 	hear_signals(server);
 	rounds_start(server);
+	purger_start(server);
 	log_info("spurctld %s serves cluster %s, with %zu jobs", spur_version(),
 		 config->cluster_name, server->cluster->jobs.count);
 	log_notes(config);

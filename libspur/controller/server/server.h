@@ -17,6 +17,7 @@
 #include "controller/requests/request.h"
 #include "controller/server/committer.h"
 #include "controller/server/mailer.h"
+#include "controller/server/purger.h"
 #include "controller/server/regime.h"
 #include "rpc/gate.h"
 #include "rpc/heartbeat.h"
@@ -52,6 +53,7 @@ struct server {
 	uint32_t busy_clients;
 	time_t last_use_time;
 	struct mailer *mailer;
+	struct purger purger;
 	struct log_quota refusals;
 	VEC(uint64_t) repeated_tokens; /* of the latest submissions that came as repeats */
 	struct hook_run *hook_runs;    /* hook_runner.c */
@@ -121,6 +123,7 @@ int token_issue(struct client *client, struct request *request, struct error *er
 /* streams.c */
 
 int stream_jobs(struct client *client, struct request *request, struct error *err);
+int stream_history(struct client *client, struct request *request, struct error *err);
 /* For when the client has room again, and for when it has gone. Both accept NULL. */
 void stream_resume(struct stream *stream);
 void stream_abandon(struct stream *stream);

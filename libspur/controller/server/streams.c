@@ -1,3 +1,4 @@
+#include "controller/history/inquiry.h"
 #include "controller/requests/listing.h"
 #include "controller/server/server.h"
 #include "rpc/job_messages.h"
@@ -10,7 +11,9 @@ struct stream {
 	struct client *client; /* NULL once it has gone */
 	struct store *store;
 	struct regime *regime;
+	/* It has one of these. */
 	struct listing *listing;
+	struct inquiry *inquiry;
 	struct buffer frames;
 	bool is_reading, has_more;
 };
@@ -18,6 +21,7 @@ struct stream {
 static void stream_free(struct stream *stream)
 {
 	listing_close(stream->listing);
+	inquiry_close(stream->inquiry);
 	regime_release(stream->regime);
 	buffer_clear(&stream->frames);
 	free(stream);
@@ -27,7 +31,10 @@ static void read_page(uv_work_t *work)
 {
 	struct stream *stream = work->data;
 
-	stream->has_more = listing_read_page(stream->listing, stream->store, &stream->frames);
+	stream->has_more =
+		stream->listing ?
+			listing_read_page(stream->listing, stream->store, &stream->frames) :
+			inquiry_read_page(stream->inquiry, stream->store, &stream->frames);
 }
 
 static void on_page_read(uv_work_t *work, int status)
@@ -64,6 +71,28 @@ void stream_abandon(struct stream *stream)
 		stream_free(stream);
 }
 
+static int stream_start(struct client *client, struct listing *listing, struct inquiry *inquiry)
+{
+	struct server *server = client->server;
+	struct stream *stream = client->stream = MUST_NEW(struct stream);
+
+	*stream = (struct stream){ { .data = stream },
+				   client,
+				   server->store,
+				   regime_retain(server->regime),
+				   listing,
+				   inquiry };
+	stream_resume(stream);
+	return CONTROL_ANSWERED;
+}
+
+int stream_history(struct client *client, struct request *request, struct error *err)
+{
+	struct inquiry *inquiry = inquiry_open(client->server->cluster, request, err);
+
+	return inquiry ? stream_start(client, NULL, inquiry) : -1;
+}
+
 int stream_jobs(struct client *client, struct request *request, struct error *err)
 {
 	struct server *server = client->server;
@@ -77,14 +106,5 @@ int stream_jobs(struct client *client, struct request *request, struct error *er
 			frames;
 		return CONTROL_ANSWERED;
 	}
-
-	struct stream *stream = client->stream = MUST_NEW(struct stream);
-
-	*stream = (struct stream){ { .data = stream },
-				   client,
-				   server->store,
-				   regime_retain(server->regime),
-				   TAKE(listing) };
-	stream_resume(stream);
-	return CONTROL_ANSWERED;
+	return stream_start(client, TAKE(listing), NULL);
 }

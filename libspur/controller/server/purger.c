@@ -1,0 +1,69 @@
+#include "controller/server/purger.h"
+
+#include "base/log.h"
+#include "controller/history/archive.h"
+#include "controller/server/server.h"
+
+enum { SOON_MS = 100, REST_MS = 60 * 60 * 1000 };
+
+static void on_due(uv_timer_t *timer);
+
+static void plan(struct purger *purger, uint64_t delay_ms)
+{
+	if (!purger->is_stopped && !purger->regime)
+		uv_timer_start(&purger->timer, on_due, delay_ms, 0);
+}
+
+static void find_deletions(uv_work_t *work)
+{
+	struct purger *purger = CONTAINER_OF(work, struct purger, work);
+
+	purger->status = archive_purge(purger->regime->plugins.accounting, purger->store,
+				       purger->before, &purger->deletions, &purger->err);
+}
+
+/* If the next pass comes before these are committed, it only finds them again. */
+static void on_found(uv_work_t *work, int status)
+{
+	struct server *server = CONTAINER_OF(work, struct server, purger.work);
+	struct purger *purger = &server->purger;
+
+	if (purger->status < 0)
+		log_error("cannot purge history: %s", purger->err.text);
+	else if (!purger->is_stopped)
+		batch_append(&server->cluster->effects.batch, &purger->deletions);
+	batch_clear(&purger->deletions);
+	regime_release(TAKE(purger->regime));
+	plan(purger, purger->status > 0 ? SOON_MS : REST_MS);
+}
+
+static void on_due(uv_timer_t *timer)
+{
+	struct server *server = CONTAINER_OF(timer, struct server, purger.timer);
+	struct purger *purger = &server->purger;
+	uint32_t hours = server->regime->config->accounting.purge_hours;
+
+	if (!hours || !server->regime->plugins.accounting)
+		return;
+	purger->regime = regime_retain(server->regime);
+	purger->store = server->store;
+	purger->before = time(NULL) - (time_t)hours * 60 * 60;
+	uv_queue_work(&server->loop, &purger->work, find_deletions, on_found);
+}
+
+void purger_start(struct server *server)
+{
+	uv_timer_init(&server->loop, &server->purger.timer);
+	purger_wake(server);
+}
+
+void purger_wake(struct server *server)
+{
+	plan(&server->purger, SOON_MS);
+}
+
+void purger_stop(struct server *server)
+{
+	server->purger.is_stopped = true;
+	uv_close((uv_handle_t *)&server->purger.timer, NULL);
+}
