@@ -85,6 +85,8 @@ static void reconfigure(struct agent *agent)
 	}
 	log_info("read the configuration again");
 	runs_renew(agent->runs);
+	if (reception_reconfigure(agent->reception, &err) < 0)
+		log_error("keeping the old keys: %s", err.text);
 }
 
 static void stop(struct agent *agent)
@@ -130,6 +132,7 @@ static void on_introduce(void *owner, struct hello *hello)
 	hello->node->slurmd_start_time = agent->start_time;
 	hello->epoch = agent->site.spool->epoch;
 	hello->key = reception_key(agent->reception);
+	hello->port = reception_port(agent->reception);
 	runs_list(agent->runs, hello);
 }
 

@@ -3,9 +3,11 @@
 #include <sys/random.h>
 
 #include "agent/broadcast.h"
+#include "agent/tunnel.h"
 #include "base/heap.h"
 #include "base/log.h"
 #include "rpc/conduit.h"
+#include "rpc/gate.h"
 #include "rpc/link.h"
 
 enum { ROUND_MS = 1000 };
@@ -25,6 +27,8 @@ struct reception {
 	const struct site *site;
 	struct runs *runs;
 	struct listener *listener;
+	struct gate *gate; /* NULL in a personal cluster */
+	struct map rations;
 	char *path;
 	struct digest key;
 	struct heap guests;
@@ -33,7 +37,10 @@ struct reception {
 
 static void put_refusal(struct buffer *frame, uid_t user_id, const struct error *why)
 {
-	log_error("refused a client of user %u: %s", user_id, why->text);
+	static struct log_quota quota;
+
+	if (log_quota_take(&quota))
+		log_error("refused a client of user %u: %s", user_id, why->text);
 	frame_put_refusal(frame, msg_visit.id, why);
 }
 
@@ -93,7 +100,8 @@ static int serve(struct guest *guest, int fd, struct error *err)
 
 static void show_in(struct guest *guest)
 {
-	SCOPED(conduit) conduit = CONDUIT_ON(link_detach(guest->link));
+	SCOPED(conduit) conduit =
+		CONDUIT_ON(tunnel_detach(guest->link, guest->reception->site->config));
 	struct error err;
 
 	guest->served = true;
@@ -170,6 +178,7 @@ static void free_if_deserted(struct reception *reception)
 	if (!reception->closed || reception->guests.count > 0)
 		return;
 	heap_clear(&reception->guests);
+	map_clear(&reception->rations);
 	free(reception->path);
 	free(reception);
 }
@@ -206,7 +215,7 @@ bool reception_holds_step(const struct reception *reception, const struct order 
 	return false;
 }
 
-static void on_accepted(void *owner, int fd)
+static void on_admitted(void *owner, struct connection *connection)
 {
 	static const struct link_events events = { .frame = on_frame, .closed = on_guest_gone };
 	struct reception *reception = owner;
@@ -214,10 +223,11 @@ static void on_accepted(void *owner, int fd)
 	struct error err;
 
 	*guest = (struct guest){ reception, .arrival_ms = uv_now(reception->round.loop) };
-	if (!(guest->link = link_open(reception->round.loop, fd, &events, guest, &err))) {
+	if (!(guest->link = link_adopt(reception->round.loop, connection, &events, guest, &err))) {
 		log_error("%s", err.text);
 		return;
 	}
+	link_ration(guest->link, &reception->rations);
 	heap_put(&reception->guests, TAKE(guest));
 	if (!uv_is_active((uv_handle_t *)&reception->round))
 		uv_timer_start(&reception->round, on_round, ROUND_MS, ROUND_MS);
@@ -228,6 +238,36 @@ struct digest reception_key(const struct reception *reception)
 	return reception->key;
 }
 
+uint16_t reception_port(const struct reception *reception)
+{
+	return reception->gate ? gate_port(reception->gate) : 0;
+}
+
+int reception_reconfigure(struct reception *reception, struct error *err)
+{
+	return reception->gate ?
+		       gate_configure(reception->gate, reception->site->config, PARTY_NODE, err) :
+		       0;
+}
+
+static int open_port(struct reception *reception, struct error *err)
+{
+	const struct config *config = reception->site->config;
+	const struct node *node = reception->site->node;
+
+	if (config->source.home)
+		return 0;
+	reception->gate = gate_open(reception->round.loop,
+				    config->network.agent_on_own_address ? node->node_addr : NULL,
+				    node->port, on_admitted, reception, err);
+	if (!reception->gate && err->code == EADDRINUSE)
+		return error_set(
+			err, err->code,
+			"port %u is in use: agents that share a host each need a Port, or SlurmdPort=0",
+			node->port);
+	return reception->gate ? reception_reconfigure(reception, err) : -1;
+}
+
 struct reception *reception_open(uv_loop_t *loop, const struct site *site, struct runs *runs,
 				 struct error *err)
 {
@@ -236,16 +276,19 @@ struct reception *reception_open(uv_loop_t *loop, const struct site *site, struc
 
 	*reception = (struct reception){ .site = site,
 					 .runs = runs,
+					 .rations = RATIONS_NONE,
 					 .guests = SET_OF(struct guest, place) };
 	if (getrandom(&reception->key, sizeof(reception->key), 0) < 0) {
 		error_errno(err, "cannot make a key");
 		return NULL;
 	}
-	if (!(reception->listener = listener_open(loop, path, on_accepted, reception, err)))
+	if (!(reception->listener = listener_open(loop, path, on_admitted, reception, err)))
 		return NULL;
 	reception->path = TAKE(path);
 	uv_timer_init(loop, &reception->round);
 	reception->round.data = reception;
+	if (open_port(reception, err) < 0)
+		reception_close(TAKE(reception));
 	return TAKE(reception);
 }
 
@@ -262,6 +305,7 @@ void reception_close(struct reception *reception)
 	if (!reception)
 		return;
 	listener_close(TAKE(reception->listener));
+	gate_close(TAKE(reception->gate));
 	if (reception->path[0] != '@')
 		unlink(reception->path);
 	HEAP_FOREACH (struct guest, guest, &reception->guests)

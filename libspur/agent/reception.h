@@ -13,6 +13,12 @@ void reception_close(struct reception *reception);
 /* For the controller alone. */
 struct digest reception_key(const struct reception *reception);
 
+/* 0 in a personal cluster, which has only the local socket. */
+uint16_t reception_port(const struct reception *reception);
+
+/* Reads the keys and certificates of the site's present configuration. */
+int reception_reconfigure(struct reception *reception, struct error *err);
+
 /* Looks again, soon, at the clients that wait for a run. */
 void reception_retry(struct reception *reception);
 

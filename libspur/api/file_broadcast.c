@@ -26,17 +26,35 @@ static int blame(const struct broadcast *broadcast, const struct channel *channe
 		broadcast->trip.pass.routes.items[channel - broadcast->channels.items].node);
 }
 
+static int connect_all(struct broadcast *broadcast, struct error *err)
+{
+	const struct pass *pass = &broadcast->trip.pass;
+	const struct node_route *culprit;
+
+	for (uint32_t i = 0; i < pass->routes.count; i++) {
+		if (!VEC_PUSH(&broadcast->channels))
+			return error_code(err, ENOMEM);
+		broadcast->channels.items[i].fd = -1;
+	}
+	if (trip_connect(&broadcast->trip, pass->routes.items, pass->routes.count,
+			 broadcast->channels.items, &culprit, err) < 0)
+		return blame(broadcast, &broadcast->channels.items[culprit - pass->routes.items],
+			     err);
+	return 0;
+}
+
 static int offer(struct broadcast *broadcast, struct file_spec *file, struct error *err)
 {
-	VEC_FOREACH (route, &broadcast->trip.pass.routes) {
-		struct channel *channel = VEC_PUSH(&broadcast->channels);
+	if (connect_all(broadcast, err) < 0)
+		return -1;
+	for (uint32_t i = 0; i < broadcast->channels.count; i++) {
+		const struct node_route *route = &broadcast->trip.pass.routes.items[i];
 		struct visit visit = trip_visit(&broadcast->trip, route);
 
-		if (!channel)
-			return error_code(err, ENOMEM);
 		visit.file = file;
-		if (trip_call(&broadcast->trip, route, &visit, channel, err) < 0)
-			return blame(broadcast, channel, err);
+		if (trip_call(&broadcast->trip, route, &visit, &broadcast->channels.items[i], err) <
+		    0)
+			return blame(broadcast, &broadcast->channels.items[i], err);
 	}
 	return 0;
 }

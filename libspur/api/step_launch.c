@@ -170,14 +170,28 @@ static void take_streams(slurm_step_ctx_t *ctx, const params_t *params)
 	ctx->input_task = params->pty ? 0 : fds->input.taskid;
 }
 
+static int connect_outposts(slurm_step_ctx_t *ctx, struct error *err)
+{
+	AUTO_FREE struct channel *channels = calloc(ctx->outpost_count, sizeof(*channels));
+	const struct node_route *culprit;
+
+	if (!channels)
+		return error_code(err, ENOMEM);
+	for (uint32_t i = 0; i < ctx->outpost_count; i++)
+		channels[i].fd = -1;
+
+	int status = trip_connect(&ctx->trip, ctx->trip.pass.routes.items, ctx->outpost_count,
+				  channels, &culprit, err);
+
+	for (uint32_t i = 0; i < ctx->outpost_count; i++)
+		ctx->outposts[i].conduit.channel = channels[i];
+	return status < 0 ? error_wrap(err, "cannot reach node %s", culprit->node) : 0;
+}
+
 static int call_nodes(slurm_step_ctx_t *ctx, struct task_spec *spec, struct error *err)
 {
-	OUTPOSTS_FOREACH (outpost, ctx) {
-		outpost->conduit.channel.fd =
-			route_connect(outpost->route, ctx->trip.client.config, err);
-		if (!conduit_is_open(&outpost->conduit))
-			return error_wrap(err, "cannot reach node %s", outpost->route->node);
-	}
+	if (connect_outposts(ctx, err) < 0)
+		return -1;
 	OUTPOSTS_FOREACH (outpost, ctx) {
 		struct visit visit = trip_visit(&ctx->trip, outpost->route);
 

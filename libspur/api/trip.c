@@ -5,6 +5,11 @@
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "base/times.h"
+#include "rpc/dial.h"
+#include "rpc/tcp.h"
+
+/* Enough to hide the round trips, and few enough that none nears MessageTimeout. */
+enum { DIALLINGS_AT_ONCE = 64 };
 
 int trip_begin(struct trip *trip, struct error *err)
 {
@@ -60,16 +65,80 @@ struct visit trip_visit(const struct trip *trip, const struct node_route *route)
 	return (struct visit){ .permit = trip->pass.permit, .seal = route->seal };
 }
 
+static uint64_t deadline_from_now(const struct trip *trip)
+{
+	return clock_monotonic_us() + trip->client.config->message_timeout_s * UINT64_C(1000000);
+}
+
 void trip_renew_deadline(const struct trip *trip, struct channel *channel)
 {
-	channel->deadline_us = clock_monotonic_us() +
-			       trip->client.config->message_timeout_s * UINT64_C(1000000);
+	channel->deadline_us = deadline_from_now(trip);
+}
+
+/* Gives the dialling a local connection, a handshake or an error. */
+static void begin_dialling(const struct trip *trip, const struct node_route *route,
+			   struct dialling *dialling)
+{
+	const struct config *config = trip->client.config;
+	AUTO_FREE char *path = route_local_socket(config, text_or(route->node, ""));
+	struct error *err = &dialling->err;
+	int fd = path ? dial_agent_locally(config, path, err) : error_code(err, ENOMEM);
+	struct trust *trust;
+
+	dialling->connection = (struct connection){ .fd = MAX(fd, -1) };
+	if (fd != DIAL_ELSEWHERE)
+		return;
+	if (!route->address)
+		error_set(err, SLURM_COMMUNICATIONS_CONNECTION_ERROR,
+			  "its agent has not connected to the controller");
+	else if ((trust = client_trust(&trip->client, PARTY_NODE, err)) &&
+		 !(dialling->handshake = handshake_call(trust, route->address, route->port,
+							config->network.connect_timeout_s)))
+		error_code(err, ENOMEM);
+}
+
+/* A node that vanishes is given up when the controller would give it up. */
+static int end_dialling(const struct trip *trip, struct dialling *dialling, struct channel *channel)
+{
+	channel->fd = dialling->connection.fd;
+	channel->tls = dialling->connection.tls;
+	if (channel->tls &&
+	    tcp_limit_silence(channel->fd, trip->client.config->slurmd_timeout_s, true) < 0)
+		return error_errno(&dialling->err, "cannot watch the connection");
+	return channel->fd < 0 ? -1 : 0;
+}
+
+int trip_connect(const struct trip *trip, const struct node_route *routes, size_t count,
+		 struct channel *channels, const struct node_route **culprit, struct error *err)
+{
+	AUTO_FREE struct dialling *diallings =
+		calloc(MIN(count, DIALLINGS_AT_ONCE) + 1, sizeof(*diallings));
+	int status = diallings ? 0 : error_code(err, ENOMEM);
+
+	*culprit = routes;
+	for (size_t first = 0; diallings && status == 0 && first < count;
+	     first += DIALLINGS_AT_ONCE) {
+		size_t size = MIN(count - first, DIALLINGS_AT_ONCE);
+
+		for (size_t i = 0; i < size; i++)
+			begin_dialling(trip, &routes[first + i], &diallings[i]);
+		dial_all(diallings, size, deadline_from_now(trip));
+		for (size_t i = 0; i < size; i++) {
+			if (end_dialling(trip, &diallings[i], &channels[first + i]) == 0 ||
+			    status < 0)
+				continue;
+			*culprit = &routes[first + i];
+			*err = diallings[i].err;
+			status = -1;
+		}
+	}
+	return status;
 }
 
 int trip_call(const struct trip *trip, const struct node_route *route, const struct visit *visit,
 	      struct channel *channel, struct error *err)
 {
-	if ((channel->fd = route_connect(route, trip->client.config, err)) < 0)
+	if (channel->fd < 0 && trip_connect(trip, route, 1, channel, &route, err) < 0)
 		return -1;
 	trip_renew_deadline(trip, channel);
 	return channel_send(channel, &msg_visit, visit, err);

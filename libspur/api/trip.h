@@ -29,7 +29,15 @@ int trip_narrow(struct trip *trip, const char *nodes, struct error *err);
 /* Puts the trip's credential for one node into a visit, which borrows it. */
 struct visit trip_visit(const struct trip *trip, const struct node_route *route);
 
-/* Connects a closed channel and sends the visit. Each later use should renew its deadline. */
+/*
+ * Connects a closed channel for each of some routes, many at a time. The caller clears them either
+ * way. On failure, *culprit is the route that the error is about.
+ */
+int trip_connect(const struct trip *trip, const struct node_route *routes, size_t count,
+		 struct channel *channels, const struct node_route **culprit, struct error *err);
+
+/* Sends the visit, first connecting a channel that is closed. Each later use should renew its
+ * deadline. */
 int trip_call(const struct trip *trip, const struct node_route *route, const struct visit *visit,
 	      struct channel *channel, struct error *err);
 void trip_renew_deadline(const struct trip *trip, struct channel *channel);

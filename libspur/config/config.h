@@ -119,7 +119,7 @@ struct config {
 	/* The controller's local socket: a path, or "@" and a name in the abstract namespace. */
 	char *socket_path;
 	uid_t slurm_user, slurmd_user;
-	uint32_t message_timeout_s;
+	uint32_t message_timeout_s, slurmd_timeout_s;
 	struct network_settings network;
 	char *plugin_dir; /* folders joined by colons */
 	char *state_folder;
@@ -132,7 +132,7 @@ struct config {
 	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
 	char *spool_folder, *agent_pid_file, *agent_log_file; /* see config_node_path */
 	int controller_log_level, agent_log_level;
-	uint16_t agent_port;		   /* of a node that names none */
+	uint16_t agent_port;		   /* of a node that names none; 0 for any */
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
 	struct scheduler_settings scheduler;
@@ -142,7 +142,7 @@ struct config {
 	uint32_t idle_exit_s; /* a personal cluster's; 0 for any other */
 
 	uint32_t first_job_id, max_job_id, max_job_count, max_array_size, min_job_age_s;
-	uint32_t kill_wait_s, completing_timeout_s, slurmd_timeout_s;
+	uint32_t kill_wait_s, completing_timeout_s;
 	uint16_t over_time_limit;		   /* in minutes, or INFINITE16 */
 	uint64_t def_mem_per_cpu, max_mem_per_cpu; /* as in struct partition */
 	uint64_t def_cpu_per_gpu, def_mem_per_gpu; /* 0 is none */

@@ -74,7 +74,7 @@ static int read_port(const struct assignment *assignment, struct error *err)
 	const char *text = assignment->value;
 	uint64_t port, last;
 
-	if (!text_scan_number(&text, UINT16_MAX, &port) || !port ||
+	if (!text_scan_number(&text, UINT16_MAX, &port) || port < assignment->key->least ||
 	    (*text &&
 	     (*text != '-' || !text_to_number(text + 1, UINT16_MAX, &last) || last < port)))
 		return error_set(err, EINVAL,

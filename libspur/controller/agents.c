@@ -281,6 +281,7 @@ void agent_arrive(struct cluster *cluster, struct host *host, uint64_t session,
 	host->session = session;
 	host->epoch = hello->epoch;
 	host->key = hello->key;
+	host->port = hello->port;
 	take_description(host, hello->node);
 	hear_load(cluster, host, hello->node);
 	if (!EXCHANGE(host->state.seen, true))

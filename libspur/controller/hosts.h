@@ -28,6 +28,7 @@ struct host {
 	uint64_t session; /* its agent's connection, or 0 */
 	uint64_t epoch;
 	struct digest key; /* its agent's, for sealing permits */
+	uint16_t port;	   /* on which its agent listens */
 	time_t silent_since;
 	time_t wake_time;
 	uint32_t timer_place;

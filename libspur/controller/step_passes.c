@@ -12,7 +12,7 @@ static void add_route(const struct cluster *cluster, struct pass *pass, const ch
 	if (host && digest_is_set(&host->key)) {
 		route.address =
 			must_strdup(text_or(host->node.node_addr, host->node.node_hostname));
-		route.port = host->node.port;
+		route.port = host->port;
 		route.seal = permit_seal(&host->key, hash);
 	}
 	VEC_MUST_ADD(&pass->routes, route);

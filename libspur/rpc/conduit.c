@@ -3,8 +3,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-/* A quiet connection stays small, and a busy one's buffer grows with the frames that it holds. */
-enum { LEAST_READ_SIZE = 4000 };
+#include "rpc/tls.h"
 
 short conduit_events(const struct conduit *conduit)
 {
@@ -19,8 +18,8 @@ void conduit_flush(struct conduit *conduit)
 	if (output->failed)
 		shutdown(conduit->channel.fd, SHUT_RDWR);
 	while (conduit_backlog(conduit)) {
-		ssize_t sent = send(conduit->channel.fd, output->data + conduit->sent,
-				    conduit_backlog(conduit), MSG_NOSIGNAL);
+		ssize_t sent = tls_send(conduit->channel.tls, conduit->channel.fd,
+					output->data + conduit->sent, conduit_backlog(conduit));
 
 		if (sent < 0 && errno == EAGAIN)
 			break;
@@ -48,17 +47,9 @@ void conduit_send(struct conduit *conduit, const struct message *message, const 
 
 int conduit_fill(struct conduit *conduit)
 {
-	struct channel *channel = &conduit->channel;
-	struct buffer *input = &channel->input;
+	struct error ignored;
 
-	buffer_drop(input, TAKE(channel->consumed));
-
-	char *room = buffer_reserve(input, LEAST_READ_SIZE);
-	ssize_t got = room ? recv(channel->fd, room, input->capacity - input->size - 1, 0) : 0;
-
-	if (got > 0)
-		buffer_resize(input, input->size + got);
-	return got > 0 || (got < 0 && errno == EAGAIN) ? 0 : -1;
+	return channel_fill(&conduit->channel, &ignored);
 }
 
 int conduit_next(struct conduit *conduit, struct frame *frame, struct error *err)

@@ -3,7 +3,6 @@
 #include "base/daemon.h"
 #include "base/log.h"
 #include "rpc/escort.h"
-#include "rpc/link.h"
 #include "rpc/tcp.h"
 
 enum { MOST_STRANGERS = 2048 };
@@ -22,7 +21,7 @@ struct gate {
 	struct crew *crew;
 	struct trust *trust;
 	uint32_t timeout_s;
-	void (*admitted)(void *owner, struct connection *connection);
+	listener_event *admitted;
 	void *owner;
 
 	TAILQ_HEAD(, stranger) strangers; /* the oldest first */
@@ -73,15 +72,14 @@ static bool make_room(struct gate *gate)
 	return false;
 }
 
-static void on_caller(void *owner, int fd)
+static void on_caller(void *owner, struct connection *connection)
 {
 	struct gate *gate = owner;
 
-	if (!make_room(gate)) {
-		close(fd);
+	if (!make_room(gate))
 		return;
-	}
 
+	int fd = TAKE_FD(connection->fd);
 	struct stranger *stranger = MUST_NEW(struct stranger);
 
 	*stranger = (struct stranger){ gate, .origin = tcp_far_end(fd) };
@@ -91,9 +89,8 @@ static void on_caller(void *owner, int fd)
 	gate->stranger_count++;
 }
 
-struct gate *gate_open(uv_loop_t *loop, const char *host, uint16_t port,
-		       void (*admitted)(void *owner, struct connection *connection), void *owner,
-		       struct error *err)
+struct gate *gate_open(uv_loop_t *loop, const char *host, uint16_t port, listener_event *admitted,
+		       void *owner, struct error *err)
 {
 	int fd = tcp_listen(host, port, err);
 

@@ -3,16 +3,13 @@
  * MessageTimeout, a small buffer and none of the loop's time, and only so many may be there.
  */
 #pragma once
-#include <uv.h>
-
-#include "rpc/handshake.h"
+#include "rpc/link.h"
 
 struct gate;
 
-/* `admitted` may take the connection. With a NULL host it listens on every address. */
-struct gate *gate_open(uv_loop_t *loop, const char *host, uint16_t port,
-		       void (*admitted)(void *owner, struct connection *connection), void *owner,
-		       struct error *err);
+/* With a NULL host it listens on every address. */
+struct gate *gate_open(uv_loop_t *loop, const char *host, uint16_t port, listener_event *admitted,
+		       void *owner, struct error *err);
 
 /* Reads keys and certificates. Call it before the loop runs. A failure changes nothing. */
 int gate_configure(struct gate *gate, const struct config *config, enum party self,

@@ -47,13 +47,13 @@ void link_close(struct link *link)
 	close(link->fd);
 }
 
-int link_detach(struct link *link)
+int link_detach(struct link *link, struct connection *connection)
 {
-	int fd = fcntl(is_closing(link) ? -1 : link->fd, F_DUPFD_CLOEXEC, 0);
-
-	if (fd >= 0)
-		link_close(link);
-	return fd;
+	if ((connection->fd = fcntl(is_closing(link) ? -1 : link->fd, F_DUPFD_CLOEXEC, 0)) < 0)
+		return -1;
+	connection->tls = TAKE(link->tls);
+	link_close(link);
+	return 0;
 }
 
 /* Returns whether everything has gone. */

@@ -45,19 +45,20 @@ size_t link_backlog(const struct link *link);
 void link_close(struct link *link);
 
 /*
- * Closes the link, and returns a plain socket that carries the rest of its stream, for another
- * process to take over. The peer must be waiting for an answer. -1 with errno set on failure.
+ * Closes the link, and fills a closed connection with the rest of its stream. The peer must be
+ * waiting for an answer. -1 with errno set on failure.
  */
-int link_detach(struct link *link);
+int link_detach(struct link *link, struct connection *connection);
 
 struct listener;
 
-/* `accepted` takes over each new socket. */
-struct listener *listener_open(uv_loop_t *loop, const char *path,
-			       void (*accepted)(void *owner, int fd), void *owner,
-			       struct error *err);
-/* The same on a socket that listens already, which it takes over. NULL if that is -1. */
-struct listener *listener_adopt(uv_loop_t *loop, int fd, void (*accepted)(void *owner, int fd),
-				void *owner);
+/* Is given each new connection, and may take it. */
+typedef void listener_event(void *owner, struct connection *connection);
+
+/* On a local socket, where the kernel names each caller. */
+struct listener *listener_open(uv_loop_t *loop, const char *path, listener_event *accepted,
+			       void *owner, struct error *err);
+/* Takes over a socket that listens. Its callers are not named, so this is for gate.c alone. */
+struct listener *listener_adopt(uv_loop_t *loop, int fd, listener_event *accepted, void *owner);
 /* Accepts NULL. The loop must run once more to free it. */
 void listener_close(struct listener *listener);

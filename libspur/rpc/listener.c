@@ -11,8 +11,10 @@ struct listener {
 	uv_poll_t poll;
 	int fd;
 	int spare_fd; /* given up to turn a caller away when descriptors run out */
-	void (*accepted)(void *owner, int fd);
+	bool is_local;
+	listener_event *accepted;
 	void *owner;
+	struct log_quota complaints;
 };
 
 static int open_spare(void)
@@ -23,7 +25,8 @@ static int open_spare(void)
 /* Left in the backlog, the caller would wake the loop for ever. */
 static void turn_away(struct listener *listener)
 {
-	log_error("turned a caller away: %s", slurm_strerror(errno));
+	if (log_quota_take(&listener->complaints))
+		log_error("turned a caller away: no descriptor is free");
 	close(listener->spare_fd);
 
 	int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
@@ -31,6 +34,17 @@ static void turn_away(struct listener *listener)
 	if (fd >= 0)
 		close(fd);
 	listener->spare_fd = open_spare();
+}
+
+static void announce(const struct listener *listener, int fd)
+{
+	SCOPED(connection) connection = { .fd = fd, .peer.uid = NO_VAL };
+	struct error err;
+
+	if (listener->is_local && socket_identify(fd, &connection.peer, &err) < 0)
+		log_error("cannot take a connection: %s", err.text);
+	else
+		listener->accepted(listener->owner, &connection);
 }
 
 static void on_caller(uv_poll_t *poll, int status, int ready)
@@ -45,16 +59,12 @@ static void on_caller(uv_poll_t *poll, int status, int ready)
 				turn_away(listener);
 			return;
 		}
-		listener->accepted(listener->owner, fd);
+		announce(listener, fd);
 	}
 }
 
-struct listener *listener_adopt(uv_loop_t *loop, int fd, void (*accepted)(void *owner, int fd),
-				void *owner)
+struct listener *listener_adopt(uv_loop_t *loop, int fd, listener_event *accepted, void *owner)
 {
-	if (fd < 0)
-		return NULL;
-
 	struct listener *listener = MUST_NEW(struct listener);
 
 	*listener = (struct listener){
@@ -69,11 +79,15 @@ struct listener *listener_adopt(uv_loop_t *loop, int fd, void (*accepted)(void *
 	return listener;
 }
 
-struct listener *listener_open(uv_loop_t *loop, const char *path,
-			       void (*accepted)(void *owner, int fd), void *owner,
-			       struct error *err)
+struct listener *listener_open(uv_loop_t *loop, const char *path, listener_event *accepted,
+			       void *owner, struct error *err)
 {
-	return listener_adopt(loop, socket_listen(path, err), accepted, owner);
+	int fd = socket_listen(path, err);
+	struct listener *listener = fd < 0 ? NULL : listener_adopt(loop, fd, accepted, owner);
+
+	if (listener)
+		listener->is_local = true;
+	return listener;
 }
 
 static void on_closed(uv_handle_t *handle)

@@ -23,7 +23,7 @@ DEFINE_RECORD(run_id);
 #define RECORD struct hello
 static const struct field hello_fields[] = {
 	NESTED(1, node, node), FIELD(2, epoch), LIST(3, runs, run_id),
-	FIELD(4, problem),     FIELD(5, key),
+	FIELD(4, problem),     FIELD(5, key),	FIELD(6, port),
 };
 #undef RECORD
 DEFINE_RECORD(hello);

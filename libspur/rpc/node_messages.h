@@ -34,6 +34,7 @@ struct hello {
 	VEC(struct run_id) runs; /* all that it has on record, ended or not */
 	char *problem;		 /* why it should be drained, or NULL */
 	struct digest key;	 /* with which to seal permits for it */
+	uint16_t port;		 /* on which it listens, or 0 */
 };
 DECLARE_RECORD(hello);
 

@@ -119,10 +119,3 @@ char *route_local_socket(const struct config *config, const char *node)
 		buffer_printf(&name, "%02x", digest.bytes[i]);
 	return buffer_take_text(&name);
 }
-
-int route_connect(const struct node_route *route, const struct config *config, struct error *err)
-{
-	AUTO_FREE char *path = route_local_socket(config, text_or(route->node, ""));
-
-	return path ? socket_connect(path, config->slurmd_user, err) : error_code(err, ENOMEM);
-}

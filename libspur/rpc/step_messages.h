@@ -52,9 +52,6 @@ DECLARE_RECORD(node_route);
 /* The name of a node's local socket. The caller frees it. NULL if out of memory. */
 char *route_local_socket(const struct config *config, const char *node);
 
-/* Returns a descriptor that does not block. The choice of transport is made here. */
-int route_connect(const struct node_route *route, const struct config *config, struct error *err);
-
 struct pass {
 	struct buffer permit;
 	VEC(struct node_route) routes; /* for a step, one for each part */

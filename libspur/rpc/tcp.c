@@ -32,22 +32,35 @@ static int set_option(int fd, int level, int name, int value)
 	return setsockopt(fd, level, name, &value, sizeof(value));
 }
 
+int tcp_limit_silence(int fd, uint32_t seconds, bool even_if_sending)
+{
+	enum { PROBES = 5 };
+	const struct {
+		int level, name;
+		uint32_t value;
+	} options[] = {
+		{ SOL_SOCKET, SO_KEEPALIVE, seconds > 0 },
+		{ IPPROTO_TCP, TCP_KEEPIDLE, MAX(1, seconds / 2) },
+		{ IPPROTO_TCP, TCP_KEEPINTVL, MAX(1, seconds / 2 / PROBES) },
+		{ IPPROTO_TCP, TCP_KEEPCNT, PROBES },
+		{ IPPROTO_TCP, TCP_USER_TIMEOUT, even_if_sending ? seconds * 1000 : 0 },
+	};
+
+	ARRAY_FOREACH (option, options)
+		if (set_option(fd, option->level, option->name, (int)option->value) < 0)
+			return -1;
+	return 0;
+}
+
 /* An accepted socket inherits its listener's options. */
 static int open_socket(int family)
 {
-	/* A quiet connection to a host that has vanished ends after five minutes. */
-	static const struct {
-		int level, name, value;
-	} options[] = {
-		{ IPPROTO_TCP, TCP_NODELAY, 1 },   { SOL_SOCKET, SO_KEEPALIVE, 1 },
-		{ IPPROTO_TCP, TCP_KEEPIDLE, 60 }, { IPPROTO_TCP, TCP_KEEPINTVL, 30 },
-		{ IPPROTO_TCP, TCP_KEEPCNT, 8 },
-	};
+	enum { USUAL_SILENCE_S = 300 };
 	AUTO_CLOSE int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-	ARRAY_FOREACH (option, options)
-		if (fd < 0 || set_option(fd, option->level, option->name, option->value) < 0)
-			return -1;
+	if (fd < 0 || set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1) < 0 ||
+	    tcp_limit_silence(fd, USUAL_SILENCE_S, false) < 0)
+		return -1;
 	return TAKE_FD(fd);
 }
 

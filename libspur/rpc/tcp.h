@@ -20,6 +20,12 @@ int tcp_listen(const char *host, uint16_t port, struct error *err);
 int tcp_begin_connect(const struct addrinfo *address, uint32_t timeout_s);
 int tcp_finish_connect(int fd);
 
+/*
+ * Has a quiet connection fail once its peer's host has been unreachable for about that long, unless
+ * that is 0. With `even_if_sending` so does a busy one, but also one whose peer stops reading.
+ */
+int tcp_limit_silence(int fd, uint32_t seconds, bool even_if_sending);
+
 /* An end of a connection. The text is such as "10.0.0.7 port 41022". */
 struct endpoint {
 	uint16_t port;

@@ -107,7 +107,7 @@ write_config() {
 	export SPUR_CONF=$cluster/slurm.conf
 	{
 		printf '%s\n' "ClusterName=test$$" \
-			"SlurmctldPort=$first_port" "SlurmdPort=$((first_port + 1))" \
+			"SlurmctldPort=$first_port" SlurmdPort=0 \
 			"SlurmUser=$EUID" "SlurmdUser=$EUID" \
 			"StateSaveLocation=$cluster/state" "SlurmdSpoolDir=$cluster/spool.%n" \
 			"SlurmctldPidFile=$cluster/controller.pid" "SlurmdPidFile=$cluster/%n.pid" \

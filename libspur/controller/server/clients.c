@@ -275,14 +275,3 @@ void clients_admit(void *owner, struct connection *connection)
 	link_ration(client->link, &server->rations);
 	must_succeed(map_add(&server->clients, TAKE(client)));
 }
-
-void clients_accept(void *server, int fd)
-{
-	SCOPED(connection) connection = { .fd = fd };
-	struct error err;
-
-	if (socket_identify(fd, &connection.peer, &err) < 0)
-		log_error("cannot take a connection: %s", err.text);
-	else
-		clients_admit(server, &connection);
-}

@@ -189,7 +189,7 @@ static int start(struct server *server, struct error *err)
 	if (become_slurm_user(server, err) < 0 ||
 	    !(server->store = store_open(config->state_folder, err)) ||
 	    added_nodes_restore(server, err) < 0 ||
-	    !(server->listener = listener_open(&server->loop, config->socket_path, clients_accept,
+	    !(server->listener = listener_open(&server->loop, config->socket_path, clients_admit,
 					       server, err)) ||
 	    open_port(server, err) < 0 ||
 	    !(server->cluster = load_cluster(server, server->regime, false, err)))

@@ -82,8 +82,6 @@ void server_stop(struct server *server);
 
 /* clients.c */
 
-/* For the local socket, and for the gate. */
-void clients_accept(void *server, int fd);
 void clients_admit(void *server, struct connection *connection);
 /* NULL if it has gone. */
 struct client *client_find(const struct server *server, uint64_t session);
