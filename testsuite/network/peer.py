@@ -1,6 +1,6 @@
 """A second implementation of the start of Spur's protocol, which can also get it wrong.
 
-It talks only to 127.0.0.1, where the test has started the other side.
+It talks only on loopback, where the test has started the other side.
 """
 import base64
 import contextlib
@@ -121,8 +121,8 @@ def admitted(port, role="user"):
     return connection
 
 
-def listen(port):
-    listener = socket.create_server((LOOPBACK, port))
+def listen(port, address=LOOPBACK):
+    listener = socket.create_server((address, port))
     print("ready", flush=True)
     return listener
 
@@ -252,19 +252,19 @@ def hoard(port, count, mebibytes):
 
 
 @command
-def impostor(port, certificate, manner):
+def impostor(port, certificate, manner, role="controller", address=LOOPBACK):
     """Answers with its `own` credential, the caller's `reflected`, or `none`."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate + ".pem", certificate + ".key")
     context.num_tickets = 0
-    listener = listen(port)
+    listener = listen(port, address)
     while True:
         with contextlib.suppress(OSError, SystemExit):
             connection = Connection(listener.accept()[0], context, server_side=True)
             call = connection.receive()
             print("heard a credential", flush=True)
-            answers = {"own": connection.credential("controller"), "reflected": call[3], "none": ""}
-            connection.send(GREET, {1: ROLES.index("controller"), 3: answers[manner]})
+            answers = {"own": connection.credential(role), "reflected": call[3], "none": ""}
+            connection.send(GREET, {1: ROLES.index(role), 3: answers[manner]})
             connection.receive()
             print("heard a request", flush=True)
 

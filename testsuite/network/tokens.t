@@ -95,3 +95,8 @@ start_cluster "${on_loopback[@]}" AuthType=auth/jwt "AuthAltParameters=jwt_key=$
 refused 'with AuthType=auth/jwt, a remote user needs a token' 'needs a token in SLURM_JWT' env SPUR_TRANSPORT=tcp squeue
 job=$(bearing "$(token)" submit -o /dev/null -N2 --wrap true)
 eventually 'and agents sign their own, so a job runs with no MUNGE' COMPLETED state "$job"
+over_tcp() { SPUR_TRANSPORT=tcp "$@"; }
+good=$(token)
+is 'srun shows its token to the nodes' n2 over_tcp bearing "$good" srun -w n2 printenv SLURMD_NODENAME
+refused 'if they have the pinned certificate' 'cannot reach node n2: its certificate is not the pinned one' \
+	over_tcp with "TLSParameters=${files//node.pem/impostor.pem}" bearing "$good" srun -w n2 true
