@@ -118,23 +118,24 @@ static void show_in(struct guest *guest)
 
 static void consider(struct guest *guest)
 {
-	struct reception *reception = guest->reception;
-	uint64_t waited_ms = uv_now(reception->round.loop) - guest->arrival_ms;
+	const struct reception *reception = guest->reception;
+	uint64_t waited_s = (uv_now(reception->round.loop) - guest->arrival_ms) / 1000;
+	bool overdue = waited_s >= reception->site->config->message_timeout_s;
 	struct error err;
 
-	if (guest->served)
+	if (guest->served || (!guest->permit && !overdue))
 		return;
+	if (!guest->permit) {
+		error_set(&err, ETIMEDOUT, "it sent no request");
+		turn_away(guest, &err);
+		return;
+	}
 
-	enum admission admission = guest->permit ?
-					   runs_admit(reception->runs, guest->permit, &err) :
-					   ADMISSION_AWAITS_RUN;
+	enum admission admission = runs_admit(reception->runs, guest->permit, &err);
 
-	if (admission == ADMISSION_AWAITS_RUN &&
-	    waited_ms > reception->site->config->message_timeout_s * UINT64_C(1000))
-		admission = guest->permit ?
-				    error_set(&err, ESLURMD_CREDENTIAL_REVOKED,
-					      "job %u does not run here", guest->permit->job->id) :
-				    error_set(&err, ETIMEDOUT, "it sent no request");
+	if (admission == ADMISSION_AWAITS_RUN && overdue)
+		admission = error_set(&err, ESLURMD_CREDENTIAL_REVOKED, "job %u does not run here",
+				      guest->permit->job->id);
 	if (admission == ADMISSION_GRANTED)
 		show_in(guest);
 	else if (admission == ADMISSION_REFUSED)

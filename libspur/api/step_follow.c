@@ -119,11 +119,6 @@ static void hear_output(slurm_step_ctx_t *ctx, struct outpost *outpost, const vo
 	step_write_output(ctx, body);
 }
 
-static void hear_thanks(slurm_step_ctx_t *ctx, struct outpost *outpost, const void *body)
-{
-	outpost->has_input = false;
-}
-
 static void hear_stop(slurm_step_ctx_t *ctx, struct outpost *outpost, const void *body)
 {
 	if (!EXCHANGE(ctx->told_of_stop, true) && ctx->handlers.step_signal)
@@ -188,27 +183,30 @@ static int hear(slurm_step_ctx_t *ctx, struct outpost *outpost, const struct fra
 		const struct message *message;
 		void (*hear)(slurm_step_ctx_t *ctx, struct outpost *outpost, const void *body);
 	} hearers[] = {
-		{ &msg_task_output, hear_output },  { &msg_input_taken, hear_thanks },
-		{ &msg_tasks_started, hear_start }, { &msg_tasks_exited, hear_exits },
-		{ &msg_tasks_aborted, hear_abort }, { &msg_order, hear_stop },
-		{ &msg_fence, hear_fence },	    { &msg_step_ended, hear_end },
+		{ &msg_task_output, hear_output }, { &msg_tasks_started, hear_start },
+		{ &msg_tasks_exited, hear_exits }, { &msg_tasks_aborted, hear_abort },
+		{ &msg_order, hear_stop },	   { &msg_fence, hear_fence },
+		{ &msg_step_ended, hear_end },
 	};
 
 	if (frame->flags & FRAME_REFUSAL)
 		return frame_decode(frame, NULL, NULL, err);
+	if (frame->id == msg_input_taken.id)
+		outpost->has_input = false;
 	ARRAY_FOREACH (row, hearers) {
 		if (row->message->id != frame->id)
 			continue;
 
-		const struct record_type *type = row->message->body;
-		void *body = type ? record_new(type) : NULL;
-		int status = type && !body ? error_code(err, ENOMEM) :
-					     frame_decode(frame, type, body, err);
+		void *body = record_new(row->message->body);
+
+		if (!body)
+			return error_code(err, ENOMEM);
+
+		int status = frame_decode(frame, row->message->body, body, err);
 
 		if (status == 0)
 			row->hear(ctx, outpost, body);
-		if (body)
-			record_free(type, body);
+		record_free(row->message->body, body);
 		return status;
 	}
 	return 0;

@@ -92,11 +92,12 @@ time_t hooks_next_time(const struct cluster *cluster)
 void hooks_run_timers(struct cluster *cluster)
 {
 	const struct hook_settings *hooks = &cluster->config->hooks;
+	uint32_t period_s = health_period_s(hooks);
 
-	if (hooks_next_time(cluster) > cluster->now)
+	if (period_s == 0 || hooks_next_time(cluster) > cluster->now)
 		return;
 
-	uint32_t period_s = health_period_s(hooks), stride = hooks->health_interval_s / period_s;
+	uint32_t stride = hooks->health_interval_s / period_s;
 
 	cluster->health_rounds = (cluster->now - cluster->start_time) / period_s;
 	for (uint64_t i = cluster->health_rounds % stride; i < cluster->host_count; i += stride)

@@ -410,8 +410,11 @@ static void lose_part(struct cluster *cluster, struct job *job, struct step *ste
 
 void steps_lose_share(struct cluster *cluster, struct job *job, uint32_t share)
 {
-	for (uint32_t i = steps_of(cluster, job->id).count; i-- > 0;) {
-		struct step *step = steps_of(cluster, job->id).items[i];
+	struct step_list steps = steps_of(cluster, job->id);
+
+	/* From the last, since each may leave the list. */
+	while (steps.count > 0) {
+		struct step *step = steps.items[--steps.count];
 		struct step_part *part = find_part(step, share);
 
 		if (part)

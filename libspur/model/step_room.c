@@ -165,7 +165,7 @@ static bool spread(const struct step_room *const *rooms, struct step *step,
 
 	VEC_FOREACH (part, &step->parts)
 		lack -= MIN(lack, count_held(part, wanted));
-	for (uint64_t before = 0; lack && lack != before;) {
+	for (uint64_t before = 0; lack && lack != before && step->parts.count;) {
 		uint64_t helping = MAX(lack / step->parts.count, 1);
 
 		before = lack;

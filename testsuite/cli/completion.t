@@ -20,7 +20,7 @@ incomplete_commands() {
 }
 
 is 'every command completes' '' incomplete_commands
-is 'verbs' 'cancel cluster control' offers 'spur c'
+is 'verbs' 'cancel cluster control copy' offers 'spur c'
 is 'the verb to be described' diag offers 'spur help di'
 is 'an option with a value' --partition= offers 'scancel --part'
 is 'one with an optional value' --json offers 'sdiag --js'

@@ -1,6 +1,8 @@
 /* What time and failures do to a step, on the simulated clock. Its agents only listen. */
 #include "controller/steps.h"
 
+#include <slurm/spur.h>
+
 #include "rig.h"
 #include "rpc/step_messages.h"
 
