@@ -115,12 +115,69 @@ int spur_walk_jobs(const spur_job_filter_t *filter, spur_job_visitor_t *visit, v
  */
 int spur_wait_job(uint32_t job_id, unsigned timeout_s, uint32_t *state, uint32_t *status);
 
+/* The same for several at once. Each of the last two is NULL, or has room for `count` numbers. */
+int spur_wait_jobs(const uint32_t *job_ids, uint32_t count, unsigned timeout_s, uint32_t *states,
+		   uint32_t *statuses);
+
 /*
  * The environment for a command that runs inside a job's allocation, as under salloc: the strings
  * of `base`, less those that describe another job, and the SLURM_* variables that describe this
  * one. Both lists end with NULL. One free(3) releases the result, which is NULL on failure.
  */
 char **spur_allocation_environment(uint32_t job_id, char *const *base);
+
+/* Events. See spur_watch_open(3). */
+
+typedef enum spur_event_kind {
+	SPUR_EVENT_JOB = 1 << 0,    /* a job arrived, changed state, or was held or released */
+	SPUR_EVENT_NODE = 1 << 1,   /* a node came, went, or entered or left service */
+	SPUR_EVENT_END = 1 << 2,    /* a job, or the last task of an array, has ended */
+	SPUR_EVENT_BEHIND = 1 << 3, /* events up to this number may have been missed */
+} spur_event_kind_t;
+
+/* Later releases add members at the end. What does not apply is 0 or NULL. */
+typedef struct spur_event {
+	uint64_t sequence;
+	spur_event_kind_t kind;
+	time_t time;
+	const char *subject; /* "12", "12_3" or "12_[3-5]"; or a node's name */
+	uint32_t state;	     /* as job_state or node_state; NO_VAL for a node that was deleted */
+	const char *reason;  /* why a job is held or has ended, or a node is out of service */
+	uint32_t job_id, array_job_id, user_id;
+	uint32_t status; /* as wait(2) gives it */
+	const char *job_name, *nodes;
+} spur_event_t;
+
+#define SPUR_MAX_WATCHED_JOBS 65536
+
+/* Zero it first. */
+typedef struct spur_watch_options {
+	uint32_t kinds;		 /* SPUR_EVENT_* bits; 0 is JOB and NODE. BEHIND always comes. */
+	const uint32_t *job_ids; /* if any, the only jobs and arrays to tell of */
+	uint32_t job_count;
+	uint64_t from; /* the first sequence number that is wanted; 0 for what happens from now */
+} spur_watch_options_t;
+
+/* For one thread at a time. It connects again by itself whenever the controller restarts. */
+typedef struct spur_watch spur_watch_t;
+
+/* The options may be NULL. Whatever changes after this returns is told. NULL on failure. */
+spur_watch_t *spur_watch_open(const spur_watch_options_t *options);
+
+/* The same for as long as the watch is open, and readable when spur_watch_next has work to do. */
+int spur_watch_fd(const spur_watch_t *watch);
+
+/*
+ * Returns 1 with an event, which is borrowed until the next call; 0 if none came in time; or -1,
+ * which is EINTR if a signal was caught. A negative timeout is none.
+ */
+int spur_watch_next(spur_watch_t *watch, int timeout_ms, const spur_event_t **event);
+
+/* The `from` with which another watch would go on where this one is. */
+uint64_t spur_watch_position(const spur_watch_t *watch);
+
+/* Accepts NULL. */
+void spur_watch_close(spur_watch_t *watch);
 
 /* Steps. Slurm declares how to launch one, but not how to make it. See spur_step_create(3). */
 

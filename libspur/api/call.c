@@ -191,28 +191,31 @@ static int prepare_retry(struct exchange *exchange, enum ending ending, struct e
 	return doze(call, -1, earlier(wake_us, call->deadline_us), err);
 }
 
-int call_make(const struct call *call, struct error *err)
+int call_through(struct client *client, const struct call *call, struct error *err)
 {
-	SCOPED(client) client = CLIENT_CLOSED;
-	struct exchange exchange = { call, &client, .pause_us = FIRST_PAUSE_US };
+	struct exchange exchange = { call, client, .pause_us = FIRST_PAUSE_US };
 
-	if (client_open(&client, err) < 0)
-		return -1;
 	exchange.give_up_us = timeout_from_now(&exchange);
-
 	for (;;) {
-		bool was_kept = client.channel.fd >= 0;
+		bool was_kept = client->channel.fd >= 0;
 		enum ending ending = attempt(&exchange, err);
 
 		if (ending == ENDED_ANSWERED || ending == ENDED_REFUSED)
 			return ending == ENDED_ANSWERED ? 0 : -1;
-		channel_clear(&client.channel);
+		channel_clear(&client->channel);
 		/* A kept connection that has gone stale says nothing of the controller. */
 		if (was_kept && ending == ENDED_UNHEARD)
 			continue;
 		if (ending == ENDED_BROKEN || prepare_retry(&exchange, ending, err) < 0)
 			return -1;
 	}
+}
+
+int call_make(const struct call *call, struct error *err)
+{
+	SCOPED(client) client = CLIENT_CLOSED;
+
+	return client_open(&client, err) < 0 ? -1 : call_through(&client, call, err);
 }
 
 int call_simply(const struct message *message, const void *body, void *reply, struct error *err)

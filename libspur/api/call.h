@@ -31,6 +31,10 @@ struct call {
 
 int call_make(const struct call *call, struct error *err);
 
+/* The same through an open client, which is left with the connection and whatever else has come. */
+struct client;
+int call_through(struct client *client, const struct call *call, struct error *err);
+
 /* A call with every default. */
 int call_simply(const struct message *message, const void *body, void *reply, struct error *err);
 

@@ -162,6 +162,8 @@ static struct job *split_off(struct cluster *cluster, struct job *group, struct 
 {
 	struct job *job = job_insert(cluster, twin);
 
+	/* That its tasks have a record of their own is no news. */
+	entry_of(job)->told = entry_of(group)->told;
 	dependencies_watch(cluster, job);
 	job_changed(cluster, job);
 	job_changed(cluster, group);
@@ -211,6 +213,13 @@ bool array_is_throttled(const struct cluster *cluster, const struct job *job)
 void array_hold_back(struct cluster *cluster, struct job *job)
 {
 	heap_put(&array_find(cluster, job->task.array_id)->throttled, job);
+}
+
+bool array_has_ended(const struct cluster *cluster, const struct job *first)
+{
+	const struct array *array = array_find(cluster, first->id);
+
+	return array ? array->waiting + array->active == 0 : first->phase == PHASE_ENDED;
 }
 
 struct job_verdict array_verdict(const struct cluster *cluster, const struct job *first)

@@ -51,5 +51,12 @@ bool array_is_throttled(const struct cluster *cluster, const struct job *job);
 /* Keeps a throttled job that has left the queue, and returns it there when a task ends. */
 void array_hold_back(struct cluster *cluster, struct job *job);
 
+/* Whether a job has ended or, if it has an array's id, whether every task has. */
+bool array_has_ended(const struct cluster *cluster, const struct job *first);
+
+struct job_verdict {
+	uint32_t state, status;
+};
+
 /* How a job or a whole array ended, or has so far: the worst state and status of any task. */
 struct job_verdict array_verdict(const struct cluster *cluster, const struct job *first);

@@ -19,10 +19,8 @@
 
 #define RECORD struct counters
 static const struct field counters_fields[] = {
-	FIELD(1, sequence),
-	FIELD(2, last_order),
-	FIELD(3, last_job_id),
-	FIELD(10, last_audit_id),
+	FIELD(1, sequence),    FIELD(2, last_order),  FIELD(3, last_job_id),
+	FIELD(10, last_event), FIELD(11, is_watched), FIELD(10, last_audit_id),
 };
 #undef RECORD
 DEFINE_RECORD(counters);
@@ -110,7 +108,11 @@ struct effects cluster_take_effects(struct cluster *cluster)
 	jobs_save(cluster);
 	steps_save(cluster);
 	ledgers_save(cluster);
-	if (!batch_is_empty(batch)) {
+	cluster->effects.last_event = cluster->counters.last_event;
+	/* A node may fall silent and change nothing else, but no number may be given out twice. */
+	if (!batch_is_empty(batch) || (cluster->journal && cluster->has_unsaved_events)) {
+		cluster->has_unsaved_events = false;
+		cluster->counters.is_watched = cluster->journal != NULL;
 		batch->sequence = ++cluster->counters.sequence;
 		batch_put_record(batch, key_of_table(TABLE_COUNTERS), &counters_record,
 				 &cluster->counters);

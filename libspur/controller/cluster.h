@@ -27,6 +27,8 @@ struct counters {
 	uint64_t sequence; /* of the latest batch */
 	uint64_t last_order;
 	uint32_t last_job_id;
+	uint64_t last_event;
+	bool is_watched; /* so watchers may come back after a restart */
 	uint32_t last_audit_id;
 };
 DECLARE_RECORD(counters);
@@ -63,6 +65,10 @@ struct cluster {
 	struct accounts *accounts;
 	struct ledgers *ledgers;
 	struct gates *gates;
+
+	/* events.h */
+	struct journal *journal; /* borrowed; NULL while nobody watches */
+	bool has_unsaved_events;
 
 	/* steps.h, step_waits.h, hooks.h */
 	struct map troupes, step_waits;

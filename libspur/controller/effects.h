@@ -35,6 +35,7 @@ struct effects {
 	VEC(struct notice) notices;
 	VEC(struct mail) mails;
 	VEC(struct hook_call) hook_calls;
+	uint64_t last_event; /* watchers may be told of those up to this one */
 };
 
 /* Adds an answer with no frames yet. It is borrowed until the next is added. */

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "controller/accounts.h"
 #include "controller/agents.h"
+#include "controller/events.h"
 #include "controller/holds.h"
 #include "controller/scheduler.h"
 
@@ -58,6 +59,7 @@ static void host_init(struct host *host, const struct node *node)
 static void host_destroy(struct host *host)
 {
 	host_destroy_holds(host);
+	free(host->told.reason);
 	host_state_clear(&host->state);
 	node_clear(&host->node);
 }
@@ -280,6 +282,34 @@ bool host_is_responding(const struct cluster *cluster, const struct host *host)
 	       (host->state.seen && cluster->now < host->silent_since + RECONNECT_GRACE_S);
 }
 
+bool host_is_future(const struct host *host)
+{
+	return !host->state.seen && host->node.node_state != NO_VAL &&
+	       (host->node.node_state & NODE_STATE_BASE) == NODE_STATE_FUTURE;
+}
+
+static uint32_t base_state(const struct host *host)
+{
+	uint32_t busy = host_busy_cpus(host);
+
+	if (host_is_future(host))
+		return NODE_STATE_FUTURE;
+	if (host->state.down)
+		return NODE_STATE_DOWN;
+	if (!host->state.seen)
+		return NODE_STATE_UNKNOWN;
+	if (busy == 0)
+		return NODE_STATE_IDLE;
+	return busy == host_cpus(host) ? NODE_STATE_ALLOCATED : NODE_STATE_MIXED;
+}
+
+uint32_t host_state_word(const struct cluster *cluster, const struct host *host)
+{
+	bool is_silent = !host_is_future(host) && !host_is_responding(cluster, host);
+
+	return base_state(host) | host->state.flags | (is_silent ? NODE_STATE_NO_RESPOND : 0);
+}
+
 static struct digest configured_digest(const struct cluster *cluster, const struct host *host)
 {
 	return record_digest(&node_record, &cluster->config->nodes.items[host->index]);
@@ -396,6 +426,7 @@ void host_refresh(struct cluster *cluster, struct host *host)
 	bitmap_set(cluster->hosts_in_service, host->index, serves);
 	bitmap_set(cluster->hosts_connected, host->index, host->session != 0);
 	set_timer(cluster, host);
+	events_note_host(cluster, host);
 	scheduler_review(cluster, serves && !served ? REVIEW_PARKED : REVIEW_NONE);
 }
 

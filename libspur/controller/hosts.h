@@ -20,9 +20,17 @@ struct host_state {
 };
 DECLARE_RECORD(host_state);
 
+/* What the latest event said of a node; see events.h. */
+struct told_host {
+	bool is_set; /* not while the cluster is being loaded */
+	uint32_t state;
+	char *reason;
+};
+
 struct host {
 	struct node node; /* as configured, amended and reported */
 	struct host_state state;
+	struct told_host told;
 	uint32_t index;
 
 	uint64_t session; /* its agent's connection, or 0 */
@@ -77,6 +85,11 @@ char *capacity_format(const struct capacity *capacity, const struct cluster *clu
 void capacity_clear(struct capacity *capacity);
 
 bool host_is_responding(const struct cluster *cluster, const struct host *host);
+/* Configured as FUTURE, and never seen. */
+bool host_is_future(const struct host *host);
+
+/* Its base state, and whether it is drained, failing or silent. A listing adds more flags. */
+uint32_t host_state_word(const struct cluster *cluster, const struct host *host);
 
 /* Takes over what was stored of a node. `afresh` drops its amendments. */
 void host_restore(struct cluster *cluster, struct host *host, struct host_state *state,

@@ -3,6 +3,7 @@
 #include "controller/arrays.h"
 #include "controller/backfill.h"
 #include "controller/dependencies.h"
+#include "controller/events.h"
 #include "controller/job_timers.h"
 #include "controller/ledgers.h"
 #include "controller/queue.h"
@@ -153,6 +154,7 @@ void job_changed(struct cluster *cluster, struct job *job)
 	heap_put(&cluster->unsaved_jobs, job);
 	backfill_forget(cluster, job);
 	job_refile(cluster, job);
+	events_note_job(cluster, job);
 	if (moved) {
 		dependencies_tell(cluster, job);
 		waits_tell(cluster, job);

@@ -13,6 +13,7 @@ struct job_entry {
 	/* How it was last counted. */
 	uint32_t counted_tasks, submitted_tasks;
 	uint8_t counted_phase, counted_outcome;
+	uint16_t told; /* what the latest event said of it; see events.h */
 };
 
 static inline struct job_entry *entry_of(const struct job *job)

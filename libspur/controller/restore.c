@@ -4,6 +4,7 @@
 #include "controller/agents.h"
 #include "controller/bookings.h"
 #include "controller/dependencies.h"
+#include "controller/events.h"
 #include "controller/hooks.h"
 #include "controller/ledgers.h"
 #include "controller/parts.h"
@@ -155,6 +156,7 @@ static int restore_job(struct restoring *restoring, struct span name, void *reco
 
 	struct job *job = job_insert(cluster, record);
 
+	events_restore_job(job);
 	if (job_holds_nodes(job))
 		run_renew_holds(cluster, job);
 	if (find_stranded_share(job) >= 0)
@@ -240,6 +242,7 @@ int cluster_restore(struct cluster *cluster, struct store *store, bool afresh, s
 			return error_wrap(err, "cannot load the store");
 	}
 	hosts_sort_by_weight(cluster);
+	events_restore_hosts(cluster);
 	/* The half-life may have changed. */
 	ledgers_rebuild(cluster);
 	cluster_rearrange(cluster);

@@ -1,16 +1,11 @@
 #include "controller/waits.h"
 
-#include "controller/arrays.h"
 #include "controller/step_waits.h"
-
-struct waiter {
-	uint64_t session;
-	bool until_ended;
-};
+#include "rpc/job_messages.h"
 
 struct wait {
 	uint32_t job_id;
-	VEC(struct waiter) waiters;
+	VEC(uint64_t) sessions;
 };
 
 void waits_init(struct cluster *cluster)
@@ -20,7 +15,7 @@ void waits_init(struct cluster *cluster)
 
 static void wait_free(struct wait *wait)
 {
-	vec_release(&wait->waiters);
+	vec_release(&wait->sessions);
 	free(wait);
 }
 
@@ -31,21 +26,10 @@ void waits_destroy(struct cluster *cluster)
 	map_clear(&cluster->waits);
 }
 
-static bool is_so(const struct cluster *cluster, const struct job *job, bool until_ended)
+static void answer(struct cluster *cluster, uint64_t session)
 {
-	const struct array *array = array_find(cluster, job->id);
-
-	if (!until_ended)
-		return job->phase != PHASE_PENDING;
-	return array ? array->waiting + array->active == 0 : job->phase == PHASE_ENDED;
-}
-
-static void answer(struct cluster *cluster, const struct job *job, uint64_t session)
-{
-	struct job_verdict verdict = array_verdict(cluster, job);
-
 	frame_put(&effects_answer(&cluster->effects, session, &msg_await_job)->frames,
-		  msg_await_job.id, 0, &job_verdict_record, &verdict);
+		  msg_await_job.id, 0, NULL, NULL);
 }
 
 /* Answers those whose wait is over, and drops them and the session that has `gone`. */
@@ -59,20 +43,20 @@ static void review(struct cluster *cluster, uint32_t job_id, uint64_t gone)
 
 	const struct job *job = job_find(cluster, job_id);
 
-	VEC_FOREACH (waiter, &wait->waiters) {
-		if (is_so(cluster, job, waiter->until_ended))
-			answer(cluster, job, waiter->session);
-		else if (waiter->session != gone)
-			wait->waiters.items[kept++] = *waiter;
+	VEC_FOREACH (session, &wait->sessions) {
+		if (job->phase != PHASE_PENDING)
+			answer(cluster, *session);
+		else if (*session != gone)
+			wait->sessions.items[kept++] = *session;
 	}
-	wait->waiters.count = kept;
+	wait->sessions.count = kept;
 	if (kept == 0) {
 		map_remove(&cluster->waits, wait);
 		wait_free(wait);
 	}
 }
 
-void waits_add(struct cluster *cluster, const struct job *job, uint64_t session, bool until_ended)
+void waits_add(struct cluster *cluster, const struct job *job, uint64_t session)
 {
 	struct wait *wait = map_get(&cluster->waits, &job->id);
 
@@ -81,7 +65,7 @@ void waits_add(struct cluster *cluster, const struct job *job, uint64_t session,
 		wait->job_id = job->id;
 		must_succeed(map_add(&cluster->waits, wait));
 	}
-	VEC_MUST_ADD(&wait->waiters, (struct waiter){ session, until_ended });
+	VEC_MUST_ADD(&wait->sessions, session);
 	review(cluster, job->id, 0);
 }
 
@@ -94,6 +78,4 @@ void waits_tell(struct cluster *cluster, const struct job *job)
 {
 	step_waits_stir(cluster, job->id);
 	review(cluster, job->id, 0);
-	if (job->task.array_id && job->task.array_id != job->id)
-		review(cluster, job->task.array_id, 0);
 }

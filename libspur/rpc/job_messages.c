@@ -4,8 +4,7 @@ DEFINE_MESSAGE(submit, 100, .body = &submission_record, .reply = &receipt_record
 	       .repeatable = true);
 DEFINE_MESSAGE(list_jobs, 101, .body = &job_filter_record, .reply = &job_page_record,
 	       .repeatable = true);
-DEFINE_MESSAGE(await_job, 102, .body = &job_question_record, .reply = &job_verdict_record,
-	       .repeatable = true);
+DEFINE_MESSAGE(await_job, 102, .body = &job_question_record, .repeatable = true);
 DEFINE_MESSAGE(job_script, 103, .body = &job_question_record, .reply = &job_script_record,
 	       .repeatable = true);
 DEFINE_MESSAGE(act_on_jobs, 104, .body = &job_action_record, .reply = &job_outcomes_record);
@@ -80,20 +79,9 @@ static const struct field job_page_fields[] = {
 DEFINE_RECORD(job_page);
 
 #define RECORD struct job_question
-static const struct field job_question_fields[] = {
-	FIELD(1, job_id),
-	FIELD(2, until_ended),
-};
+static const struct field job_question_fields[] = { FIELD(1, job_id) };
 #undef RECORD
 DEFINE_RECORD(job_question);
-
-#define RECORD struct job_verdict
-static const struct field job_verdict_fields[] = {
-	FIELD(1, state),
-	FIELD(2, status),
-};
-#undef RECORD
-DEFINE_RECORD(job_verdict);
 
 #define RECORD struct job_script
 static const struct field job_script_fields[] = {

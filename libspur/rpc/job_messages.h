@@ -82,22 +82,15 @@ extern const struct message msg_list_jobs; /* job_filter, job_page with FRAME_MO
 
 struct job_question {
 	uint32_t job_id;
-	bool until_ended; /* for msg_await_job; otherwise until it is no longer pending */
 };
 DECLARE_RECORD(job_question);
-
-/* Of an array, the worst. */
-struct job_verdict {
-	uint32_t state, status;
-};
-DECLARE_RECORD(job_verdict);
 
 struct job_script {
 	struct buffer text;
 };
 DECLARE_RECORD(job_script);
 
-extern const struct message msg_await_job;  /* job_question, job_verdict: answered when it is so */
+extern const struct message msg_await_job;  /* job_question: answered once the job is not pending */
 extern const struct message msg_job_script; /* job_question, job_script */
 
 /* Acting */

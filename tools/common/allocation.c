@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <slurm/spur.h>
+#include <sys/wait.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
@@ -151,4 +152,11 @@ resource_allocation_response_msg_t *allocation_obtain(struct job_options *option
 	if (waiting_job_id && !options->quiet)
 		cli_note("job %u has been allocated resources", waiting_job_id);
 	return allocation;
+}
+
+int job_exit_status(uint32_t state, uint32_t status)
+{
+	if (WIFEXITED(status) && WEXITSTATUS(status))
+		return WEXITSTATUS(status);
+	return state == JOB_COMPLETE ? 0 : 1;
 }

@@ -16,3 +16,6 @@ int submission_test(struct job_options *options);
  * as Ctrl-C withdraws it. The caller frees the result; NULL has set options->exit_status.
  */
 resource_allocation_response_msg_t *allocation_obtain(struct job_options *options);
+
+/* For a command that has waited for a job: the script's exit code, or 1 if it did not complete. */
+int job_exit_status(uint32_t state, uint32_t status);

@@ -3,6 +3,7 @@
 #include "base/cleanup.h"
 #include "base/indexes.h"
 #include "base/text.h"
+#include "common/cli.h"
 
 void bracketed_list_split(struct strings *items, const char *list)
 {
@@ -31,6 +32,23 @@ bool job_id_is_valid(const char *text)
 	if (!*text || text_equal(text, "_*"))
 		return true;
 	return *text == '_' && indexes_parse(&tasks, text + 1, &err) == 0 && tasks.count > 0;
+}
+
+int job_numbers_read(struct numbers *ids, char *const *lists, int count)
+{
+	SCOPED(strings) items = { 0 };
+
+	for (int i = 0; i < count; i++)
+		bracketed_list_split(&items, lists[i]);
+	VEC_FOREACH (item, &items) {
+		uint64_t id;
+
+		if (!text_to_number(*item, NO_VAL - 1, &id) || id == 0)
+			return cli_error("\"%s\" is not the id of a job or of a whole array",
+					 *item);
+		must_succeed(numbers_add(ids, id));
+	}
+	return 0;
 }
 
 void job_id_put(struct buffer *out, const slurm_job_info_t *job)

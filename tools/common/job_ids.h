@@ -10,6 +10,9 @@ void bracketed_list_split(struct strings *items, const char *list);
 
 bool job_id_is_valid(const char *text);
 
+/* Adds the ids in each of some lists. Complains of any that is not a whole job's or array's. */
+int job_numbers_read(struct numbers *ids, char *const *lists, int count);
+
 /* Appends the name that selects this record, and no other tasks of its array. */
 void job_id_put(struct buffer *out, const slurm_job_info_t *job);
 /* Adds that name to a list. */

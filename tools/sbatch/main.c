@@ -1,6 +1,5 @@
 /* sbatch, and `spur submit`: queue a batch script. */
 #include <slurm/spur.h>
-#include <sys/wait.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
@@ -30,7 +29,6 @@ static void print_job_id(const struct request *request, uint32_t job_id)
 	putchar('\n');
 }
 
-/* A job that did not complete is never a success, though its script may have exited with 0. */
 static int await_job(uint32_t job_id)
 {
 	uint32_t state, status;
@@ -40,9 +38,7 @@ static int await_job(uint32_t job_id)
 		cli_error("cannot wait for job %u: %s", job_id, spur_last_error().text);
 		return job_error_status();
 	}
-	if (WIFEXITED(status) && WEXITSTATUS(status))
-		return WEXITSTATUS(status);
-	return state == JOB_COMPLETE ? 0 : 1;
+	return job_exit_status(state, status);
 }
 
 static int submit(struct request *request)

@@ -16,34 +16,11 @@ static const struct booking *active_booking(const struct cluster *cluster, const
 	return found;
 }
 
-static bool is_future(const struct host *host)
-{
-	return !host->state.seen && host->node.node_state != NO_VAL &&
-	       (host->node.node_state & NODE_STATE_BASE) == NODE_STATE_FUTURE;
-}
-
-static uint32_t base_state(const struct host *host)
-{
-	uint32_t busy = host_busy_cpus(host);
-
-	if (is_future(host))
-		return NODE_STATE_FUTURE;
-	if (host->state.down)
-		return NODE_STATE_DOWN;
-	if (!host->state.seen)
-		return NODE_STATE_UNKNOWN;
-	if (busy == 0)
-		return NODE_STATE_IDLE;
-	return busy == host_cpus(host) ? NODE_STATE_ALLOCATED : NODE_STATE_MIXED;
-}
-
 static uint32_t state_of(const struct cluster *cluster, const struct host *host,
 			 const struct booking *booking)
 {
-	uint32_t base = base_state(host), state = base | host->state.flags;
+	uint32_t state = host_state_word(cluster, host), base = state & NODE_STATE_BASE;
 
-	if (base != NODE_STATE_FUTURE && !host_is_responding(cluster, host))
-		state |= NODE_STATE_NO_RESPOND;
 	if (config_node_is_added(cluster->config, host->node.name))
 		state |= NODE_STATE_DYNAMIC_NORM;
 	if (booking)
@@ -154,7 +131,7 @@ static bool is_hidden(const struct cluster *cluster, const struct request *reque
 	const struct query *query = request->body;
 	bool hidden = false;
 
-	if (is_future(host))
+	if (host_is_future(host))
 		return !(query->show_flags & SHOW_FUTURE);
 	if (request->role > ROLE_USER || (query->show_flags & SHOW_ALL))
 		return false;

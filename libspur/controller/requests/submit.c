@@ -282,6 +282,6 @@ int handle_await_job(struct cluster *cluster, struct request *request, struct er
 		     !request_may_touch(request, job->needs->user_id)))
 		return error_code(err, ESLURM_INVALID_JOB_ID);
 	request->awaited_job_id = job->id;
-	waits_add(cluster, job, request->session, question->until_ended);
+	waits_add(cluster, job, request->session);
 	return 0;
 }

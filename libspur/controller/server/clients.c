@@ -4,8 +4,10 @@
 #include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
+#include "controller/server/watchers.h"
 #include "controller/step_waits.h"
 #include "controller/waits.h"
+#include "rpc/watch_messages.h"
 
 /* A request on its way to a handler. One of `route` and `control` is set. */
 struct errand {
@@ -59,7 +61,7 @@ static void answer(const struct errand *errand, const void *reply)
 	struct answer *answer =
 		effects_answer(&errand->server->cluster->effects, errand->session, message);
 
-	answer->is_retriable = errand->route && errand->route->only_reads;
+	answer->is_retriable = errand->route ? errand->route->only_reads : message == &msg_watch;
 	if (errand->status < 0)
 		frame_put_refusal(&answer->frames, message->id, &errand->err);
 	else
@@ -132,8 +134,7 @@ static void refuse_unknown(struct client *client, uint16_t id)
 	link_write(client->link, &frames);
 }
 
-/* A connection that is kept must not make a token last longer. */
-static int check_expiry(const struct client *client, struct error *err)
+int client_check_expiry(const struct client *client, struct error *err)
 {
 	const struct identity *caller = link_peer(client->link);
 
@@ -166,7 +167,7 @@ static void take_request(struct client *client, const struct frame *frame)
 				   control,
 				   caller };
 	errand->body = new_record(errand->message->body);
-	if (check_expiry(client, &errand->err) < 0 ||
+	if (client_check_expiry(client, &errand->err) < 0 ||
 	    role_check(role, control ? control->role : route->role, &errand->err) < 0 ||
 	    frame_decode(frame, errand->message->body, errand->body, &errand->err) < 0)
 		errand->status = -1;
@@ -237,7 +238,10 @@ static void on_frame(void *owner, const struct frame *frame)
 
 static void on_drained(void *owner)
 {
-	stream_resume(((struct client *)owner)->stream);
+	struct client *client = owner;
+
+	stream_resume(client->stream);
+	watcher_resume(client->watcher);
 }
 
 static void on_closed(void *owner)
@@ -252,6 +256,7 @@ static void on_closed(void *owner)
 	waits_cancel(cluster, client->awaited_job_id, client->session);
 	step_waits_cancel(cluster, client->awaited_job_id, client->session);
 	stream_abandon(client->stream);
+	watcher_free(client->watcher);
 	client->server->busy_clients -= client->is_busy;
 	map_remove(&client->server->clients, client);
 	buffer_clear(&client->outbox);

@@ -4,9 +4,11 @@
 #include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
+#include "controller/server/watchers.h"
 #include "rpc/history_messages.h"
 #include "rpc/job_messages.h"
 #include "rpc/network_messages.h"
+#include "rpc/watch_messages.h"
 
 static int control_hello(struct client *client, struct request *request, struct error *err)
 {
@@ -115,6 +117,7 @@ static const struct control_route controls[] = {
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_list_audit, control_list_audit, ROLE_OPERATOR },
 	{ &msg_list_history, stream_history },
+	{ &msg_watch, watcher_add },
 	{ &msg_job_script, control_job_script },
 	{ &msg_fetch_token, token_issue, .look_up = token_look_up },
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },

@@ -8,6 +8,7 @@
 #include "controller/scheduler.h"
 #include "controller/server/hook_runner.h"
 #include "controller/server/server.h"
+#include "controller/server/watchers.h"
 
 enum {
 	CALM_MS = 1000,
@@ -62,7 +63,8 @@ static void send_answer(struct server *server, struct answer *answer, const stru
 
 	if (!client)
 		return;
-	client_set_busy(client, false);
+	/* A watch has no last answer. */
+	client_set_busy(client, client->watcher != NULL);
 	if (failure && answer->is_retriable) {
 		link_close(client->link);
 		return;
@@ -72,10 +74,12 @@ static void send_answer(struct server *server, struct answer *answer, const stru
 		frame_put_refusal(&answer->frames, answer->message->id, failure);
 	}
 	link_write(client->link, &answer->frames);
+	watcher_resume(client->watcher);
 }
 
 static void let_out(struct server *server, struct effects *effects)
 {
+	watchers_publish(server, effects->last_event);
 	VEC_FOREACH (answer, &effects->answers)
 		send_answer(server, answer, NULL);
 	VEC_FOREACH (notice, &effects->notices)

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/users.h"
 #include "controller/restore.h"
+#include "controller/server/watchers.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
 
@@ -62,7 +63,11 @@ void server_reload(struct server *server, struct regime *regime)
 		if (client->node || client->awaited_job_id)
 			link_close(client->link);
 	cluster->statistics = EXCHANGE(server->cluster->statistics, statistics_unset());
-	cluster_free(EXCHANGE(server->cluster, cluster));
+
+	struct cluster *old = EXCHANGE(server->cluster, cluster);
+
+	watchers_carry_over(server, old);
+	cluster_free(old);
 	regime_release(EXCHANGE(server->regime, regime_retain(regime)));
 	purger_wake(server);
 	if (!afresh)
@@ -129,6 +134,7 @@ static void stop_listening(struct server *server)
 void server_stop(struct server *server)
 {
 	stop_listening(server);
+	watchers_take_leave(server);
 	MAP_FOREACH (struct client, client, &server->clients)
 		link_close(client->link);
 	ARRAY_FOREACH (signal, server->signals)
@@ -196,6 +202,7 @@ static int start(struct server *server, struct error *err)
 		return -1;
 	server->last_use_time = server->cluster->now;
 	server->mailer = mailer_new(&server->loop);
+	watchers_start(server);
 	hear_signals(server);
 	rounds_start(server);
 	purger_start(server);
@@ -246,6 +253,7 @@ static void server_clear(struct server *server)
 	regime_release(server->regime);
 	regime_release(server->next_regime);
 	mailer_free(server->mailer);
+	watchers_free(server->watchers);
 	map_clear(&server->clients);
 	map_clear(&server->rations);
 	vec_release(&server->repeated_tokens);

@@ -8,6 +8,7 @@
  *	added_nodes.c	creates and deletes nodes
  *	tokens.c	signs tokens
  *	streams.c	sends long listings, a page at a time, from other threads
+ *	watchers.c	sends events
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
 #pragma once
@@ -29,6 +30,7 @@ struct client {
 	bool is_busy;		 /* with a request that has not been answered */
 	uint32_t awaited_job_id; /* see waits.h */
 	struct stream *stream;
+	struct watcher *watcher;
 	char *node; /* if it is an agent */
 	struct heartbeat *heartbeat;
 	struct buffer outbox; /* the notices of the round that is going out */
@@ -54,6 +56,7 @@ struct server {
 	time_t last_use_time;
 	struct mailer *mailer;
 	struct purger purger;
+	struct watchers *watchers;
 	struct log_quota refusals;
 	VEC(uint64_t) repeated_tokens; /* of the latest submissions that came as repeats */
 	struct hook_run *hook_runs;    /* hook_runner.c */
@@ -86,6 +89,8 @@ void clients_admit(void *server, struct connection *connection);
 /* NULL if it has gone. */
 struct client *client_find(const struct server *server, uint64_t session);
 void client_set_busy(struct client *client, bool busy);
+/* A connection that is kept must not make a token last longer. */
+int client_check_expiry(const struct client *client, struct error *err);
 /* Sends an empty notice to every agent at once. */
 void clients_tell_agents(struct server *server, const struct message *message);
 
