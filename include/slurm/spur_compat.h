@@ -61,6 +61,12 @@ char *slurm_hostlist_deranged_string_xmalloc(hostlist_t *hosts);
 slurmdb_job_rec_t *slurmdb_create_job_rec(void);
 /* Fills in the window that sacct takes if it is given none. */
 void slurmdb_job_cond_def_start_end(slurmdb_job_cond_t *cond);
+/* Appends a slurm_selected_step_t for each of "12,13_4,14.batch". Returns how many, or -1. */
+int slurm_addto_step_list(list_t *list, char *names);
+
+/* For a text such as "1=4,2=1000": one id's count or INFINITE64, and a copy with each divided. */
+uint64_t slurmdb_find_tres_count_in_string(char *text, int wanted);
+char *slurmdb_ave_tres_usage(char *text, int tasks);
 
 /* Times */
 

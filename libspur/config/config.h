@@ -51,11 +51,15 @@ enum {
 	ENFORCE_SAFE = 1 << 3,
 };
 
+/* Words of that key too, but they enforce nothing: what history leaves out. */
+enum { OMIT_JOBS = 1 << 8, OMIT_STEPS = 1 << 9 };
+
 #define NO_ACCOUNTING_STORAGE "accounting_storage/none"
 
 struct accounting_settings {
 	char *storage_type;   /* AccountingStorageType */
 	uint32_t purge_hours; /* PurgeJobAfter, or 0 */
+	uint16_t omitted;     /* OMIT_* */
 	uint16_t enforce;
 	char *tres;		    /* AccountingStorageTRES */
 	uint32_t half_life_minutes; /* PriorityDecayHalfLife; 0 for no decay */

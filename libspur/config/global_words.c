@@ -12,9 +12,9 @@ const struct key accounting_enforce_words[] = {
 	USED("qos", flag, accounting.enforce, .bits = ENFORCE_QOS),
 	USED("safe", flag, accounting.enforce, .bits = ENFORCE_SAFE),
 	REFUSED("all", LACK_WCKEYS),
-	UNUSED("nojobs", WHY_ACCOUNTING),
+	USED("nojobs", flag, accounting.omitted, .bits = OMIT_JOBS),
 	READ("none", later),
-	UNUSED("nosteps", WHY_ACCOUNTING),
+	USED("nosteps", flag, accounting.omitted, .bits = OMIT_STEPS),
 	REFUSED("wckeys", LACK_WCKEYS),
 	END_OF_KEYS,
 };

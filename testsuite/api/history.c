@@ -14,10 +14,10 @@ static list_t *list_of(void *item)
 
 static void a_job_comes_with_its_steps(void)
 {
-	slurm_selected_step_t first = SLURM_SELECTED_STEP_INITIALIZER;
-	slurmdb_job_cond_t cond = { .step_list = list_of(&first) };
+	slurmdb_job_cond_t cond = { .step_list = slurm_list_create(slurm_destroy_selected_step) };
 
-	first.step_id.job_id = 1;
+	CHECK(slurm_addto_step_list(cond.step_list, "1,99_3.batch") == 2);
+	FAILS(slurm_addto_step_list(cond.step_list, "1.x"), ESLURM_INVALID_JOB_ID);
 
 	list_t *jobs = slurmdb_jobs_get(NULL, &cond);
 
@@ -43,6 +43,17 @@ static void a_name_is_refused_where_a_number_belongs(void)
 	slurmdb_destroy_job_cond_members(&cond);
 }
 
+static void tres_texts_are_read_and_divided(void)
+{
+	char *means = slurmdb_ave_tres_usage("1=9,12=1000", 2);
+
+	CHECK(strcmp(means, "1=4,12=500") == 0);
+	CHECK(slurmdb_find_tres_count_in_string(means, 12) == 500);
+	CHECK(slurmdb_find_tres_count_in_string(means, 2) == INFINITE64);
+	CHECK(!slurmdb_ave_tres_usage(NULL, 2) && !slurmdb_ave_tres_usage(means, 0));
+	free(means);
+}
+
 static int stop_at_third(const spur_run_t *run, void *count)
 {
 	return ++*(int *)count == 3;
@@ -63,6 +74,7 @@ static void a_visitor_can_stop_the_walk(void)
 const struct test tests[] = {
 	TEST(a_job_comes_with_its_steps),
 	TEST(a_name_is_refused_where_a_number_belongs),
+	TEST(tres_texts_are_read_and_divided),
 	TEST(a_visitor_can_stop_the_walk),
 	{ 0 },
 };

@@ -95,3 +95,15 @@ ok 'the records of slurmdb.h' build_c "$SPUR_TEST_SOURCE/testsuite/api/history.c
 for test in $(./history); do
 	ok "slurmdb: ${test//_/ }" ./history "$test"
 done
+
+finish_job -o /dev/null/log --wrap true
+is 'a job that could not start' JobLaunchFailure rows -X -j 7 -o Reason
+
+stop_cluster && rm -r "$cluster"
+start_cluster AccountingStorageEnforce=nosteps PreemptType=preempt/partition_prio PreemptMode=REQUEUE \
+	'PartitionName=main Nodes=ALL Default=YES' 'PartitionName=urgent Nodes=ALL PriorityTier=9'
+await_state "$(sleeper -N2 --exclusive)" RUNNING
+await_state "$(sleeper -p urgent)" RUNNING
+is 'a run that was preempted, without its steps' "\
+1|PREEMPTED|2|Requeue|normal|Preempted
+1|PENDING|N/A|N/A|N/A|N/A" rows -D -j 1 -o JobID,State,PreemptedBy,PreemptMode,PreemptQOS,Reason

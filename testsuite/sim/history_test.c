@@ -131,6 +131,42 @@ static void a_lost_node_ends_one_run_and_not_the_job(void **state)
 	ASSERT_PUTS("1 COMPLETED None\n", put_history, rig, ROOT, 0);
 }
 
+static void a_silent_node_is_named(void **state)
+{
+	AUTO(rig) rig = rig_new(TWO_NODES "SlurmdTimeout=0\nCompletingTimeout=50", true);
+
+	SUBMIT(rig, .nodes = 2, .seconds = 5);
+	agent_depart(rig_cluster(rig), &rig_cluster(rig)->hosts[1], 0);
+	rig_pass(rig, HOUR_S);
+	ASSERT_PUTS("1 FAILED CompletingTimeout (no completion reported by n2)\n", put_history, rig,
+		    ROOT, 0);
+}
+
+static void put_first_job(struct buffer *out, struct rig *rig, uint32_t flags)
+{
+	struct history_filter filter = { { &(struct run_selector){ 1, .step_id = NO_VAL }, 1 },
+					 .flags = flags };
+	SCOPED(reading) reading = read_all(rig, ROOT, filter);
+
+	VEC_FOREACH (item, &reading.runs)
+		put_run(out, item->run);
+}
+
+static void an_id_means_the_last_job_that_bore_it(void **state)
+{
+	AUTO(rig) rig = rig_new(WIDE "MaxJobId=2\nMinJobAge=10", true);
+
+	SUBMIT(rig, .seconds = 1, .exit_code = 1);
+	SUBMIT(rig, .seconds = 1);
+	rig_pass(rig, HOUR_S);
+	assert_int_equal(SUBMIT(rig, .seconds = 1), 1);
+	ASSERT_PUTS("1 RUNNING N/A\n", put_first_job, rig, 0);
+	rig_pass(rig, HOUR_S);
+	ASSERT_PUTS("1 COMPLETED None\n", put_first_job, rig, 0);
+	ASSERT_PUTS("1 FAILED NonZeroExitCode\n1 COMPLETED None\n", put_first_job, rig,
+		    SPUR_HISTORY_EVERY_RUN);
+}
+
 static void a_preempted_run_names_its_preemptor(void **state)
 {
 	AUTO(rig) rig = rig_new(NODES "PreemptType=preempt/partition_prio\nPreemptMode=REQUEUE\n"
@@ -139,6 +175,8 @@ static void a_preempted_run_names_its_preemptor(void **state)
 				true);
 
 	SUBMIT(rig, .nodes = 2, .exclusive = true, .seconds = 1000);
+	job_find(rig_cluster(rig), 1)->run->is_borrowed = true;
+	job_changed(rig_cluster(rig), job_find(rig_cluster(rig), 1));
 	SUBMIT(rig, .partition = "high", .seconds = 10);
 	rig_pass(rig, DAY_S);
 
@@ -151,7 +189,9 @@ static void a_preempted_run_names_its_preemptor(void **state)
 	assert_int_equal(first->preempted_by, 2);
 	assert_int_equal(first->preempt_mode, PREEMPT_MODE_REQUEUE);
 	assert_string_equal(first->preempt_qos, "normal");
+	assert_true(first->is_borrowed);
 	assert_int_equal(all.runs.items[1].run->preempted_by, 0);
+	assert_false(all.runs.items[1].run->is_borrowed);
 }
 
 static void private_data_hides_other_users(void **state)
@@ -353,6 +393,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_end_has_its_reason),
 		cmocka_unit_test(a_lost_node_ends_one_run_and_not_the_job),
+		cmocka_unit_test(a_silent_node_is_named),
+		cmocka_unit_test(an_id_means_the_last_job_that_bore_it),
 		cmocka_unit_test(a_preempted_run_names_its_preemptor),
 		cmocka_unit_test(private_data_hides_other_users),
 		cmocka_unit_test(moving_a_job_to_the_top_keeps_its_history),

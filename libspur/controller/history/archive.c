@@ -71,7 +71,7 @@ void archive_step(struct cluster *cluster, const struct job *job, const struct s
 {
 	const struct plugin *plugin = cluster->plugins.accounting;
 
-	if (!plugin)
+	if (!plugin || cluster->config->accounting.omitted & OMIT_STEPS)
 		return;
 
 	const struct spur_accounting_ops *ops = plugin->ops;

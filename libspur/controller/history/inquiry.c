@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "controller/accounts.h"
 #include "controller/history/archive.h"
+#include "controller/history/bearers.h"
 #include "controller/history/live.h"
 #include "controller/parts.h"
 #include "controller/steps.h"
@@ -34,6 +35,7 @@ struct inquiry {
 	uint16_t billing_flags;
 
 	struct numbers job_ids;
+	struct bearers bearers; /* empty unless only the last job of each id is wanted */
 	struct strings accounts;
 	struct spur_run_search wanted;
 	void *search;
@@ -131,6 +133,8 @@ struct inquiry *inquiry_open(const struct cluster *cluster, struct request *requ
 	    (filter->flags & SPUR_HISTORY_USAGE &&
 	     request_is_barred(cluster, request, PRIVATE_DATA_USAGE)))
 		keep_to_user(inquiry, request->caller->uid);
+	if (cluster->config->accounting.omitted & OMIT_STEPS)
+		filter->flags |= SPUR_HISTORY_NO_STEPS;
 	copy_names(inquiry, cluster);
 	plan_search(inquiry);
 	live_jobs_init(&inquiry->live, cluster, filter);
@@ -148,6 +152,7 @@ void inquiry_close(struct inquiry *inquiry)
 	history_page_clear(&inquiry->heading);
 	strings_clear(&inquiry->billing);
 	numbers_clear(&inquiry->job_ids);
+	bearers_clear(&inquiry->bearers);
 	strings_clear(&inquiry->accounts);
 	finding_clear(&inquiry->ended);
 	live_jobs_clear(&inquiry->live);
@@ -270,7 +275,8 @@ static int weigh(struct inquiry *inquiry, struct finding *last, struct finding f
 	const struct history_filter *filter = &inquiry->filter;
 	SCOPED(finding) finding = fresh;
 
-	if (!history_filter_choose(filter, finding.run, &finding.choice) ||
+	if (bearers_supersede(&inquiry->bearers, finding.run) ||
+	    !history_filter_choose(filter, finding.run, &finding.choice) ||
 	    !history_filter_matches(filter, inquiry->nodes, finding.run, finding.terms,
 				    inquiry->heading.now))
 		return 0;
@@ -374,12 +380,40 @@ static const struct spur_run_key *next_key(const struct inquiry *inquiry)
 	return !live || (ended && run_key_compare_jobs(ended, live) < 0) ? ended : live;
 }
 
-static int begin(struct inquiry *inquiry, struct error *err)
+static int open_search(struct inquiry *inquiry, struct error *err)
 {
-	record_encode(&history_page_record, &inquiry->heading, &inquiry->page);
 	inquiry->search = ops_of(inquiry)->open_search(
 		inquiry->plugin->state, (spur_cursor_t *)inquiry->snapshot, &inquiry->wanted);
-	if (archive_check(inquiry->snapshot, inquiry->search ? 0 : -1, err) < 0)
+	return archive_check(inquiry->snapshot, inquiry->search ? 0 : -1, err);
+}
+
+/* A pass that decodes nothing. */
+static int find_bearers(struct inquiry *inquiry, struct error *err)
+{
+	spur_cursor_t *cursor = (spur_cursor_t *)inquiry->snapshot;
+	struct spur_stored_run run;
+	int found;
+
+	if (open_search(inquiry, err) < 0)
+		return -1;
+	bearers_init(&inquiry->bearers, &inquiry->job_ids);
+	while ((found = ops_of(inquiry)->next_run(inquiry->search, cursor, &run)) > 0) {
+		bearers_note(&inquiry->bearers, run.job_id, run.key.arrival);
+		bearers_note(&inquiry->bearers, run.array_id, run.key.arrival);
+	}
+	ops_of(inquiry)->close_search(TAKE(inquiry->search));
+	VEC_FOREACH (job, &inquiry->live.queue)
+		bearers_note(&inquiry->bearers, job->id, job->key.arrival);
+	return archive_check(inquiry->snapshot, found, err);
+}
+
+static int begin(struct inquiry *inquiry, struct error *err)
+{
+	bool wants_last = inquiry->job_ids.count &&
+			  !(inquiry->filter.flags & SPUR_HISTORY_EVERY_RUN);
+
+	record_encode(&history_page_record, &inquiry->heading, &inquiry->page);
+	if ((wants_last && find_bearers(inquiry, err) < 0) || open_search(inquiry, err) < 0)
 		return -1;
 	return fetch_ended(inquiry, err);
 }
@@ -391,8 +425,8 @@ static int fill_page(struct inquiry *inquiry, struct error *err)
 
 	if (inquiry->is_empty)
 		return 0;
-	if ((!inquiry->search && begin(inquiry, err) < 0) ||
-	    live_jobs_catch_up(&inquiry->live, inquiry->snapshot, &inquiry->done, err) < 0)
+	if (live_jobs_catch_up(&inquiry->live, inquiry->snapshot, &inquiry->done, err) < 0 ||
+	    (!inquiry->search && begin(inquiry, err) < 0))
 		return -1;
 	for (int left = MOST_JOBS_FOR_A_PAGE; (key = next_key(inquiry)); left--) {
 		if (left == 0 || inquiry->frames->size + inquiry->page.size >= PAGE_BYTES)

@@ -20,7 +20,8 @@ struct regime *regime_new(struct config *config, struct error *err)
 	if (config_preempts(config) && !(regime->plugins.preempt = plugin_load_configured(
 						 config, config->preemption.type, err)))
 		return NULL;
-	if (!text_equal(config->accounting.storage_type, NO_ACCOUNTING_STORAGE) &&
+	if (!(config->accounting.omitted & OMIT_JOBS) &&
+	    !text_equal(config->accounting.storage_type, NO_ACCOUNTING_STORAGE) &&
 	    !(regime->plugins.accounting =
 		      plugin_load(config->plugin_dir, config->accounting.storage_type, err)))
 		return NULL;
