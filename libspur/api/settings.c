@@ -31,6 +31,21 @@ static int check_plugin(const struct config *config, const char *key, const char
 				   key);
 }
 
+/* Keys and certificates are left alone, since whoever checks may not be allowed to read them. */
+static int check_network_plugins(const struct config *config, struct error *err)
+{
+	SCOPED(strings) alternatives = { 0 };
+
+	if (strings_split(&alternatives, config->network.auth_alt_types, ",") < 0)
+		return error_code(err, ENOMEM);
+	VEC_FOREACH (type, &alternatives)
+		if (check_plugin(config, "AuthAltTypes", *type, err) < 0)
+			return -1;
+	if (check_plugin(config, "AuthType", config->network.auth_type, err) < 0)
+		return -1;
+	return check_plugin(config, "TLSType", config->network.tls_type, err);
+}
+
 static int check_config(const char *path, void (*note)(const char *text, void *context),
 			void *context, struct error *err)
 {
@@ -44,7 +59,8 @@ static int check_config(const char *path, void (*note)(const char *text, void *c
 	if (!config || check_plugin(config, "SelectType", config->select_type, err) < 0 ||
 	    check_plugin(config, "PriorityType", config->priority_type, err) < 0 ||
 	    (config_preempts(config) &&
-	     check_plugin(config, "PreemptType", config->preemption.type, err) < 0))
+	     check_plugin(config, "PreemptType", config->preemption.type, err) < 0) ||
+	    (!source.home && check_network_plugins(config, err) < 0))
 		return -1;
 	VEC_FOREACH (text, &config->notes)
 		if (note)

@@ -52,6 +52,10 @@ logged '... is logged with its address' 'from 127.0.0.1 port [0-9]+: it did not 
 refused 'a greeting that does not end' 'hung up' "${peer[@]}" endless-greeting "$port"
 refused 'TLS 1.2' PROTOCOL_VERSION "${peer[@]}" old-tls "$port"
 refused 'a host with no munged says so' 'cannot reach munged' with "AuthInfo=socket=$scratch/none" squeue
+refused 'in a ping too' 'cannot reach munged' with "AuthInfo=socket=$scratch/none" scontrol ping
+refused 'there is no unauthenticated mode' 'no unauthenticated mode' with AuthType=auth/none spurctld --check
+refused 'a plugin that is missing is named' 'no plugin auth/slurm' with AuthType=auth/slurm spurctld --check
+refused 'as are keys that Spur cannot check' RS256 with AuthAltParameters=jwks=/keys spurctld --check
 refused 'a controller that is not SlurmUser cannot read a credential' "does not run as the caller's SlurmUser" \
 	with SlurmUser=4243 squeue
 

@@ -42,6 +42,9 @@ int scontrol_ping(struct session *session, struct words arguments)
 
 	bool up = slurm_ping(0) == 0;
 
+	/* DOWN alone would send an administrator after the wrong fault. */
+	if (!up && errno == SLURM_PROTOCOL_AUTHENTICATION_ERROR)
+		cli_explain();
 	if (session->json) {
 		json_print_ping(host, up);
 	} else {
