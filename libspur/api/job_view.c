@@ -182,7 +182,8 @@ static void show_job(spur_job_info_t *shown, const struct listed_job *listed)
 	info->priority = listed->priority;
 	info->restart_cnt = job->restart_count;
 	info->submit_time = job->submit_time;
-	info->eligible_time = info->accrue_time = job_eligible_time(job);
+	info->eligible_time = job_eligible_time(job);
+	info->accrue_time = job_accrue_time(job);
 	info->deadline = extras->deadline;
 
 	shown->suspended_by = extras->suspended_by;

@@ -140,8 +140,8 @@ const struct key prolog_words[] = {
 
 const struct key scheduler_words[] = {
 	REFUSED("allow_zero_lic", "requests for no licenses"),
-	UNUSED("assoc_limit_continue", WHY_ACCOUNTING),
-	UNUSED("assoc_limit_stop", WHY_ACCOUNTING),
+	UNUSED("assoc_limit_continue", "a job that a limit holds keeps no other waiting"),
+	UNUSED("assoc_limit_stop", "a job that a limit holds keeps no other waiting"),
 	TUNING("batch_sched_delay"),
 	TUNING("bb_array_stage_cnt"),
 	TUNING("bf_allow_magnetic_slot"),

@@ -27,7 +27,6 @@ extern const struct key health_check_words[];
 #define LACK_POWER_SAVING "power saving"
 #define LACK_TOPOLOGY "placement by network topology"
 #define LACK_BINDING "binding tasks to CPUs"
-#define LACK_LIMITS "accounts and their limits"
 #define LACK_FREQUENCIES "setting clock frequencies"
 
 /* Why several keys are accepted and not used. */

@@ -237,6 +237,19 @@ void accounts_restore(struct cluster *cluster, struct registry *stored)
 	adopt(cluster, stored);
 }
 
+void accounts_identify(struct cluster *cluster, uint32_t (*id_of)(const char *name))
+{
+	SCOPED(registry) changed = registry_unset();
+	bool has_news = false;
+
+	must_succeed(record_merge(&registry_record, &changed, registry_of(cluster)));
+	VEC_FOREACH (person, &changed.people)
+		if (person->user_id == NO_VAL)
+			has_news |= (person->user_id = id_of(person->name)) != NO_VAL;
+	if (has_news)
+		accounts_replace(cluster, &changed);
+}
+
 const struct person *person_of(const struct cluster *cluster, uint32_t user_id)
 {
 	return map_get(&cluster->accounts->by_user_id, &user_id);

@@ -30,6 +30,9 @@ void accounts_replace(struct cluster *cluster, struct registry *changed);
 /* The same for what the store has, if it has anything. */
 void accounts_restore(struct cluster *cluster, struct registry *stored);
 
+/* Looks up the users who have no id yet, with `id_of`, which gives NO_VAL for an unknown one. */
+void accounts_identify(struct cluster *cluster, uint32_t (*id_of)(const char *name));
+
 /* Gives a TRES an id, and returns whether it had none. */
 bool registry_track(struct registry *registry, const char *name);
 

@@ -7,13 +7,16 @@
 struct job_entry {
 	struct job job;
 	time_t wake_time;
-	struct holds *holds; /* while it holds nodes; a released share's is NULL */
-	struct stake *stake; /* while it is running or suspended */
+	struct holds *holds;	   /* while it holds nodes; a released share's is NULL */
+	struct stake *stake;	   /* while it is running or suspended */
+	struct heap *accrual_heap; /* accrual.h: where it waits its turn, or NULL */
+	uint32_t accrual_place;
 	uint32_t timer_place, unsaved_place, owner_place, line_place, array_place, throttle_place;
 	/* How it was last counted. */
 	uint32_t counted_tasks, submitted_tasks;
 	uint8_t counted_phase, counted_outcome;
 	uint16_t told; /* what the latest event said of it; see events.h */
+	bool is_accruing;
 };
 
 static inline struct job_entry *entry_of(const struct job *job)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/accrual.h"
 #include "controller/budgets.h"
 #include "controller/gates.h"
 
@@ -28,6 +29,7 @@ static struct ledger *find_or_add(const struct cluster *cluster, struct ledger_k
 	if (!ledger) {
 		ledger = MUST_NEW(struct ledger);
 		ledger->key = key;
+		ledger->unaged = accrual_heap();
 		ledger->hosts = MAP_BY(struct host_use, index);
 		must_succeed(map_add(&cluster->ledgers->all, ledger));
 	}
@@ -209,6 +211,7 @@ static void ledger_free(struct ledger *ledger)
 {
 	vec_release(&ledger->children);
 	vec_release(&ledger->gates);
+	heap_clear(&ledger->unaged);
 	map_free_objects(&ledger->hosts);
 	spending_clear(&ledger->spending);
 	free(ledger);
@@ -219,6 +222,7 @@ static void attach_records(struct cluster *cluster)
 	const struct registry *registry = registry_of(cluster);
 
 	MAP_FOREACH (struct ledger, ledger, &cluster->ledgers->all) {
+		accrual_recall(cluster, ledger);
 		ledger->assoc = NULL;
 		ledger->qos = NULL;
 		ledger->children.count = 0;
@@ -333,10 +337,13 @@ void ledgers_run_timers(struct cluster *cluster)
 		reset_all(cluster);
 	budgets_run_timers(cluster);
 	gates_run_timers(cluster);
+	accrual_run(cluster);
 }
 
 time_t ledgers_next_time(const struct cluster *cluster)
 {
+	if (accrual_is_due(cluster))
+		return cluster->now;
 	return MIN(cluster->ledgers->reset_time,
 		   MIN(budgets_next_time(cluster), gates_next_time(cluster)));
 }
@@ -384,6 +391,8 @@ void ledgers_init(struct cluster *cluster)
 	ledgers->stakes = SET_OF(struct stake, place);
 	ledgers->unsaved = SET_OF(struct ledger, unsaved_place);
 	ledgers->budgets = HEAP_OF(struct ledger, budget_place, budget_ends_before);
+	ledgers->unjudged = accrual_heap();
+	ledgers->with_turns = SET_OF(struct ledger, turns_place);
 	gates_init(cluster);
 	plan_reset(cluster);
 	ledgers_rebuild(cluster);
@@ -395,6 +404,8 @@ void ledgers_destroy(struct cluster *cluster)
 
 	heap_clear(&ledgers->budgets);
 	heap_clear(&ledgers->unsaved);
+	heap_clear(&ledgers->unjudged);
+	heap_clear(&ledgers->with_turns);
 	gates_destroy(cluster);
 	while (ledgers->stakes.count > 0)
 		stake_free(ledgers->stakes.items[--ledgers->stakes.count]);

@@ -31,13 +31,15 @@ struct ledger {
 
 	uint32_t submitted;	  /* jobs and tasks that have not ended */
 	uint32_t jobs;		  /* those that are running or suspended, but for borrowers */
+	uint32_t accruing;	  /* waiting records that gain priority with age */
 	uint32_t borrowers;	  /* these spend, and count towards no other total */
 	struct map hosts;	  /* of struct host_use: the nodes that those are on */
 	struct spending spending; /* "billing" is the usage of fair share */
 
 	struct gate_list gates; /* gates.h */
 	time_t budget_time;	/* budgets.h */
-	uint32_t unsaved_place, budget_place;
+	struct heap unaged;	/* accrual.h: the jobs that wait for a turn here */
+	uint32_t unsaved_place, budget_place, turns_place;
 };
 
 struct host_use {
@@ -61,6 +63,7 @@ struct ledgers {
 	struct ledger *root;
 	struct heap stakes; /* a set of struct stake */
 	struct heap unsaved, budgets;
+	struct heap unjudged, with_turns; /* accrual.h: jobs, and ledgers, that need a look */
 	uint64_t version;  /* rises when a job starts or stops, and when usage is reset */
 	time_t reset_time; /* the next that PriorityUsageResetPeriod asks for, or FOREVER */
 };

@@ -10,9 +10,13 @@
 /* What a job needs of a budget that holds it only once it is spent. */
 static const double a_moment = 1e-6;
 
+struct hearing;
+typedef double need_function(const struct hearing *hearing, const struct limit *limit);
+
 struct hearing {
 	const struct cluster *cluster;
 	const struct bid *bid;
+	need_function *const *needs; /* by kind; a kind without one has no bearing */
 	struct charge charge;
 	const struct qos *ranked[2];
 	const struct amounts *tres;
@@ -50,6 +54,10 @@ double limit_use(const struct cluster *cluster, const struct ledger *ledger, enu
 	case CAP_SUBMIT_JOBS_PA:
 	case CAP_SUBMIT_JOBS_PU:
 		return ledger->submitted;
+	case CAP_GRP_JOBS_ACCRUE:
+	case CAP_JOBS_ACCRUE_PA:
+	case CAP_JOBS_ACCRUE_PU:
+		return ledger->accruing;
 	case CAP_GRP_TRES_RUN_MINS:
 	case CAP_TRES_RUN_MINS_PA:
 	case CAP_TRES_RUN_MINS_PU:
@@ -78,8 +86,6 @@ bool limit_counts_job(const struct limit *limit, const struct job *job)
 }
 
 /* Need. Each gives 0 for a limit that has no bearing. */
-
-typedef double need_function(const struct hearing *hearing, const struct limit *limit);
 
 static double need_count(const struct hearing *hearing, const struct limit *limit)
 {
@@ -118,11 +124,8 @@ static double need_new_nodes(const struct hearing *hearing, const struct ledger 
 
 static double need_share(const struct hearing *hearing, const struct limit *limit)
 {
-	if (!text_equal(limit->tres, "node"))
-		return need_count(hearing, limit);
-	if (hearing->bid->lifts_qos_nodes && limit->qos && limit->kind == CAP_GRP_TRES)
-		return 0;
-	return need_new_nodes(hearing, limit->ledger);
+	return text_equal(limit->tres, "node") ? need_new_nodes(hearing, limit->ledger) :
+						 need_count(hearing, limit);
 }
 
 static double need_tres_minutes(const struct hearing *hearing, const struct limit *limit)
@@ -171,7 +174,6 @@ static double need_on_one_node(const struct hearing *hearing, const struct limit
 	return most;
 }
 
-/* The limits on accrual and on priority hold no job back, and have no row. */
 static need_function *const needs_at_start[CAP_KIND_COUNT] = {
 	[CAP_GRP_JOBS] = need_one_job,
 	[CAP_JOBS_PA] = need_one_job,
@@ -197,6 +199,12 @@ static need_function *const needs_at_submission[CAP_KIND_COUNT] = {
 	[CAP_SUBMIT_JOBS_PU] = need_places,
 };
 
+static need_function *const needs_to_accrue[CAP_KIND_COUNT] = {
+	[CAP_GRP_JOBS_ACCRUE] = need_one_job,
+	[CAP_JOBS_ACCRUE_PA] = need_one_job,
+	[CAP_JOBS_ACCRUE_PU] = need_one_job,
+};
+
 /* Judging */
 
 static int gravity_of(const struct limit *limit)
@@ -204,16 +212,26 @@ static int gravity_of(const struct limit *limit)
 	return !limit->reason ? 0 : !limit->is_hopeless ? 1 : limit->ledger ? 2 : 3;
 }
 
+/* Fills in the need. A job that adds no node is still held if there are too many already. */
+static bool bears(const struct hearing *hearing, need_function *need_of, struct limit *limit)
+{
+	limit->need = need_of(hearing, limit);
+	if (need_of == need_share && text_equal(limit->tres, "node"))
+		return !(hearing->bid->lifts_qos_nodes && limit->qos &&
+			 limit->kind == CAP_GRP_TRES);
+	return limit->need > 0 || limit->kind == CAP_MIN_TRES_PJ;
+}
+
 static void judge(struct hearing *hearing, need_function *need_of, struct limit limit)
 {
 	const struct cluster *cluster = hearing->cluster;
 	bool is_floor = limit.kind == CAP_MIN_TRES_PJ;
 
-	limit.need = need_of(hearing, &limit);
-	if (limit.ledger && limit.need > 0)
+	if (!bears(hearing, need_of, &limit))
+		return;
+	if (limit.ledger)
 		limit.use = limit_use(cluster, limit.ledger, limit.kind, limit.tres, cluster->now);
-	if (is_floor ? limit.need >= limit.cap :
-		       limit.need == 0 || limit.use <= limit.cap - limit.need)
+	if (is_floor ? limit.need >= limit.cap : limit.use <= limit.cap - limit.need)
 		return;
 	limit.reason = limit_reason(limit.kind, limit.tres, limit.qos);
 	limit.is_hopeless = is_floor || limit.need > limit.cap ||
@@ -226,7 +244,7 @@ static need_function *need_function_of(const struct hearing *hearing, const stru
 {
 	if (cap->kind >= CAP_KIND_COUNT)
 		return NULL;
-	return (hearing->tasks ? needs_at_submission : needs_at_start)[cap->kind];
+	return hearing->needs[cap->kind];
 }
 
 static bool qos_sets(const struct qos *qos, enum cap_kind kind, const char *tres)
@@ -327,7 +345,7 @@ struct limit limits_check(const struct cluster *cluster, const struct bid *bid)
 		return (struct limit){ 0 };
 	if (bid->placement)
 		placement_tres(&given, cluster, bid->placement, bid->demand->needs);
-	return hear((struct hearing){ cluster, bid,
+	return hear((struct hearing){ cluster, bid, needs_at_start,
 				      .tres = bid->placement ? &given : &bid->venue->least_tres });
 }
 
@@ -355,7 +373,19 @@ struct limit limits_check_submission(const struct cluster *cluster, const struct
 {
 	if (!limits_are_enforced(cluster))
 		return (struct limit){ 0 };
-	return hear((struct hearing){ cluster, bid, .tasks = tasks, .counted = counted });
+	return hear((struct hearing){ cluster, bid, needs_at_submission, .tasks = tasks,
+				      .counted = counted });
+}
+
+struct limit limits_check_accrual(const struct cluster *cluster, struct line *line)
+{
+	const struct demand *demand = limits_are_enforced(cluster) ? line_demand(cluster, line) :
+								     NULL;
+
+	if (!demand || demand->venues.count == 0)
+		return (struct limit){ 0 };
+	return hear((struct hearing){ cluster, &(struct bid){ demand, demand->venues.items },
+				      needs_to_accrue });
 }
 
 void limit_put(struct buffer *out, const struct limit *limit)

@@ -43,6 +43,9 @@ struct limit limits_check_line(const struct cluster *cluster, struct line *line)
 struct limit limits_check_submission(const struct cluster *cluster, const struct bid *bid,
 				     uint32_t tasks, const struct ledger_list *counted);
 
+/* Whether one more of a line's jobs may gain priority with age. If not, the limit has a ledger. */
+struct limit limits_check_accrual(const struct cluster *cluster, struct line *line);
+
 /* What counts against a limit at some time from now on, if no job starts or ends before it. */
 double limit_use(const struct cluster *cluster, const struct ledger *ledger, enum cap_kind kind,
 		 const char *tres, time_t when);

@@ -23,6 +23,7 @@ struct line {
 
 	/* ledgers.h */
 	uint32_t submitted;	    /* jobs and tasks that have not ended */
+	uint32_t accruing;	    /* records that gain priority with age */
 	struct ledger_list ledgers; /* that count them, while there are any */
 
 	/* queue.h */

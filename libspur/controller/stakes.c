@@ -1,6 +1,7 @@
 /* Putting jobs into the ledgers and taking them out. ledgers.h declares it. */
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/accrual.h"
 #include "controller/gates.h"
 #include "controller/jobs.h"
 #include "controller/ledgers.h"
@@ -42,6 +43,7 @@ static void count_submitted(struct cluster *cluster, struct job *job, uint32_t t
 
 void stakes_leave_line(struct cluster *cluster, struct job *job)
 {
+	accrual_leave(cluster, job);
 	count_submitted(cluster, job, 0);
 }
 
@@ -197,6 +199,7 @@ void stakes_refile(struct cluster *cluster, struct job *job)
 	bool is_over = job->phase == PHASE_ENDING || job->phase == PHASE_ENDED;
 
 	count_submitted(cluster, job, is_over ? 0 : job_task_count(job));
+	accrual_refile(cluster, job);
 	if (entry->stake && (!runs || !is_current(entry->stake, job))) {
 		if (job->run && job->run->is_forgiven)
 			refund(cluster, entry->stake);
@@ -216,7 +219,7 @@ void stakes_withdraw_all(struct cluster *cluster)
 	HEAP_FOREACH (struct stake, stake, &cluster->ledgers->stakes)
 		withdraw(cluster, stake);
 	MAP_FOREACH (struct ledger, ledger, &cluster->ledgers->all)
-		ledger->submitted = 0;
+		ledger->submitted = ledger->accruing = 0;
 }
 
 void stakes_deposit_all(struct cluster *cluster)
@@ -227,6 +230,8 @@ void stakes_deposit_all(struct cluster *cluster)
 		if (line->submitted > 0) {
 			find_line_ledgers(cluster, line);
 			add_submitted(line, line->submitted);
+			VEC_FOREACH (ledger, &line->ledgers)
+				(*ledger)->accruing += line->accruing;
 		}
 	}
 }

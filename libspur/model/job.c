@@ -14,6 +14,7 @@ static const struct field job_extras_fields[] = {
 	FIELD(22, preempt_mode),     FIELD(23, preempt_time),
 	FIELD(24, grace_end_time),   FIELD(25, evictions),
 	FIELD(30, arrival),
+	FIELD(40, accrue_time),
 };
 #undef RECORD
 DEFINE_RECORD(job_extras);
@@ -31,6 +32,7 @@ static const struct field job_fields[] = {
 	FIELD(9, restart_count),
 	FIELD(10, node_estimate),
 	FIELD(40, billing),
+	FIELD(41, awaits_accrual),
 	FIELD(11, order),
 	FIELD(12, token),
 	FIELD(13, submit_time),
@@ -127,7 +129,9 @@ time_t job_eligible_time(const struct job *job)
 
 time_t job_accrue_time(const struct job *job)
 {
-	return job_eligible_time(job);
+	time_t eligible_time = job->awaits_accrual ? 0 : job_eligible_time(job);
+
+	return eligible_time ? MAX(eligible_time, job_extras(job)->accrue_time) : 0;
 }
 
 static bool run_is_valid(const struct run *run)

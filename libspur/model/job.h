@@ -16,6 +16,7 @@ struct job_extras {
 	struct dependencies *dependencies;
 	time_t begin_time, deadline;
 	time_t cleared_time; /* when its last dependency was met or its hold was lifted */
+	time_t accrue_time;  /* when its turn came, if it had to wait for one */
 	uint32_t suspended_by, requeued_by, ended_by;
 	uint8_t last_requeue; /* spur_requeue_cause_t */
 	char *end_detail;
@@ -46,6 +47,7 @@ struct job {
 	uint8_t outcome; /* from PHASE_ENDING on: JOB_COMPLETE, JOB_FAILED and so on */
 	uint8_t hold;	 /* enum job_hold */
 	bool special_exit;
+	bool awaits_accrual; /* a limit keeps it from gaining priority with age */
 	uint16_t end_reason; /* enum job_state_reason */
 	uint16_t restart_count;
 	uint32_t node_estimate; /* how many nodes it would take on an idle cluster */

@@ -27,7 +27,7 @@ DEFINE_RECORD(meter_reading);
 #define RECORD struct ledger_reading
 static const struct field ledger_reading_fields[] = {
 	FIELD(1, qos_id),    FIELD(2, assoc_id), OPTIONAL(3, user_id),		 FIELD(4, jobs),
-	FIELD(5, submitted), FIELD(6, wall_s),	 LIST(7, meters, meter_reading),
+	FIELD(5, submitted), FIELD(6, wall_s),	 LIST(7, meters, meter_reading), FIELD(8, accruing),
 };
 #undef RECORD
 DEFINE_RECORD(ledger_reading);

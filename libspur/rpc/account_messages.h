@@ -30,7 +30,7 @@ DECLARE_RECORD(meter_reading);
 /* One ledger. With a QOS it is that QOS's total, or one user's or one account's under it. */
 struct ledger_reading {
 	uint32_t qos_id, assoc_id, user_id;
-	uint32_t jobs, submitted;
+	uint32_t jobs, submitted, accruing;
 	double wall_s;
 	VEC(struct meter_reading) meters;
 };

@@ -233,6 +233,19 @@ static int list_given(struct job_options *options)
 	return 0;
 }
 
+/* A device is either whole or in shards. */
+static int check_shards(struct job_options *options)
+{
+	SCOPED(strings) items = { 0 };
+
+	must_succeed(strings_split(&items, options->desc.tres_per_node, ",:="));
+	if (!strings_contain(&items, "gres/gpu") || !strings_contain(&items, "gres/shard"))
+		return 0;
+	cli_error("%s", slurm_strerror(ESLURM_INVALID_GRES));
+	cli_hint("ask for whole GPUs or for shards, and not both");
+	return -1;
+}
+
 /* Scripts read what Slurm would print, so only a person is warned. */
 static int ask_for_warnings(struct job_options *options)
 {
@@ -244,17 +257,12 @@ static int ask_for_warnings(struct job_options *options)
 int job_options_finish(struct job_options *options)
 {
 	static int (*const steps[])(struct job_options *) = {
-		list_given,
-		job_options_finish_hosts,
-		settle_memory,
-		gather_resources,
-		settle_cpus_per_gpu,
-		settle_tasks_per_gpu,
-		count_tasks_by_threads,
-		fit_nodes_to_tasks,
-		check_dates,
-		settle_owner,
-		set_marks,
+		list_given,	      job_options_finish_hosts,
+		settle_memory,	      gather_resources,
+		check_shards,	      settle_cpus_per_gpu,
+		settle_tasks_per_gpu, count_tasks_by_threads,
+		fit_nodes_to_tasks,   check_dates,
+		settle_owner,	      set_marks,
 		ask_for_warnings,
 	};
 

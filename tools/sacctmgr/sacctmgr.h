@@ -5,12 +5,14 @@
 #include "base/buffer.h"
 #include "base/cleanup.h"
 #include "base/vec.h"
+#include "common/columns_ruled.h"
+#include "common/each.h"
 
 struct manager {
+	struct ruled ruled; /* without a layout, which each listing adds to a copy */
 	void *db;
-	bool immediate, quiet, readonly, no_header, with_assoc;
-	bool parsable, parsable2; /* the second ends no line with a bar */
-	list_t *tres, *qoses;	  /* see manager_tres and manager_qoses */
+	bool immediate, quiet, readonly, with_assoc;
+	list_t *tres, *qoses; /* see manager_tres and manager_qoses */
 };
 
 /* main.c */
@@ -22,22 +24,6 @@ list_t *manager_qoses(struct manager *manager);
 int manager_fail(void);
 /* Commits, or asks first. */
 int manager_commit(struct manager *manager);
-
-/* `item` is each of a list, which may be NULL. */
-#define EACH(type, item, list)                                                                     \
-	for (SCOPED(pointers) item##_all = pointers_of(list);                                      \
-	     !EXCHANGE(item##_all.is_done, true);)                                                 \
-		for (type * item; item##_all.next < item##_all.count &&                            \
-				  (item = item##_all.items[item##_all.next++]);)
-
-struct pointers {
-	VEC_MEMBERS(void *);
-	uint32_t next;
-	bool is_done;
-};
-struct pointers pointers_of(list_t *list);
-void pointers_clear(struct pointers *pointers);
-DEFINE_CLEANUP(xlist, slurm_list_destroy);
 
 /* words.c */
 
@@ -61,9 +47,6 @@ void sentence_clear(struct sentence *sentence);
 bool names_have(const char *names, const char *key);
 bool names_begin(const char *names, const char *key, size_t least);
 bool word_is(const struct word *word, const char *names, size_t least);
-
-/* Appends a copy to a list of strings, which is made if need be. */
-void list_add_text(list_t **list, const char *text);
 
 /* properties.c, values.c and lists.c */
 

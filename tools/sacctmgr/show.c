@@ -51,16 +51,23 @@ static const struct {
 			"MaxWall,MaxCPUMins,QOS,DefaultQOS" },
 };
 
+/* A property as the layout sees it. The rows that it is given are struct shown_row. */
 struct shown_field {
+	struct column column;
 	const struct property *property;
-	int width; /* below 0 to lie at the left */
+};
+
+struct shown_row {
+	struct manager *manager;
+	struct row row;
 };
 
 struct report {
 	struct mandate mandate;
 	uint32_t flags;
 	struct strings format;
-	VEC(struct shown_field) fields;
+	struct shown_field *fields; /* one for each item of the format */
+	struct ruled ruled;
 	struct buffer out;
 };
 
@@ -68,7 +75,8 @@ static void report_clear(struct report *report)
 {
 	mandate_clear(&report->mandate);
 	strings_clear(&report->format);
-	vec_release(&report->fields);
+	ruled_clear(&report->ruled);
+	free(report->fields);
 	buffer_clear(&report->out);
 }
 
@@ -88,12 +96,21 @@ static int read_word(struct report *report, const struct word *word)
 	return 0;
 }
 
+static void put_field(struct buffer *out, const void *row, const struct column *column)
+{
+	const struct shown_row *shown = row;
+
+	property_put(out, shown->manager,
+		     CONTAINER_OF(column, struct shown_field, column)->property, &shown->row,
+		     false);
+}
+
 static int add_field(struct report *report, char *text)
 {
 	unsigned sources = entity_sources(report->mandate.kind);
 	char *name = strsep(&text, "%");
 	const struct property *property = property_find(&record_properties, sources, name, true);
-	uint64_t width;
+	uint64_t width = 0;
 
 	if (!property || !property->title) {
 		for (char *next = name; *next; next++)
@@ -101,15 +118,18 @@ static int add_field(struct report *report, char *text)
 		return property_unknown(&record_properties, sources, "Unknown field", name);
 	}
 
-	struct shown_field field = { property, property->width };
+	struct shown_field *field = &report->fields[report->ruled.layout.parts.count];
+	int usual = property->form == &account_form && (report->flags & SHOW_TREE) ?
+			    TREE_WIDTH :
+			    property->width;
 
-	if (property->form == &account_form && (report->flags & SHOW_TREE))
-		field.width = TREE_WIDTH;
 	if (text && !text_to_number(text + (*text == '-'), WIDEST, &width))
 		return cli_complain("Invalid width '%s' for the field %s", text, name);
-	if (text && width)
-		field.width = *text == '-' ? -(int)width : (int)width;
-	VEC_MUST_ADD(&report->fields, field);
+	*field = (struct shown_field){ { .title = property->title, .put = put_field }, property };
+	VEC_MUST_ADD(&report->ruled.layout.parts,
+		     (struct layout_part){ &field->column,
+					   .width = width ? width : (size_t)abs(usual),
+					   .to_right = width ? *text != '-' : usual > 0 });
 	return 0;
 }
 
@@ -125,6 +145,7 @@ static int choose_fields(struct report *report)
 		if (more && (report->flags & SHOW_COORDINATORS))
 			must_succeed(strings_add(format, "Coordinators"));
 	}
+	report->fields = MUST_NEW_ARRAY(struct shown_field, format->count);
 	VEC_FOREACH (text, format)
 		if (add_field(report, *text) < 0)
 			return -1;
@@ -133,53 +154,11 @@ static int choose_fields(struct report *report)
 
 /* Printing */
 
-/* A value that is cut ends in `mark`, unless that is 0. */
-static void put_field(struct report *report, const struct shown_field *field, const char *value,
-		      char mark)
-{
-	const struct manager *manager = report->mandate.manager;
-	SCOPED(buffer) text = { 0 };
-	size_t width = abs(field->width);
-
-	text_put_escaped(&text, value);
-	if (manager->parsable || manager->parsable2) {
-		bool is_last = field == report->fields.items + report->fields.count - 1;
-
-		buffer_printf(&report->out, "%s%s", buffer_text(&text),
-			      is_last && manager->parsable2 ? "" : "|");
-		return;
-	}
-	if (text.size > width && mark)
-		text.data[width - 1] = mark;
-	buffer_printf(&report->out, "%*.*s ", field->width, (int)width, buffer_text(&text));
-}
-
-static void print_header(struct report *report)
-{
-	const struct manager *manager = report->mandate.manager;
-
-	VEC_FOREACH (field, &report->fields)
-		put_field(report, field, field->property->title, 0);
-	buffer_putc(&report->out, '\n');
-	if (manager->parsable || manager->parsable2)
-		return;
-	VEC_FOREACH (field, &report->fields) {
-		buffer_repeat(&report->out, '-', abs(field->width));
-		buffer_putc(&report->out, ' ');
-	}
-	buffer_putc(&report->out, '\n');
-}
-
 static void print_row(struct report *report, struct row row)
 {
 	row.in_tree = report->flags & SHOW_TREE;
-	VEC_FOREACH (field, &report->fields) {
-		SCOPED(buffer) value = { 0 };
-
-		property_put(&value, report->mandate.manager, field->property, &row, false);
-		put_field(report, field, buffer_text(&value), '+');
-	}
-	buffer_putc(&report->out, '\n');
+	ruled_put_row(&report->out, &report->ruled,
+		      &(struct shown_row){ report->mandate.manager, row });
 }
 
 static void print_record(struct report *report, void *record)
@@ -241,8 +220,8 @@ int sacctmgr_show(struct manager *manager, const struct sentence *sentence)
 	if (kind == KIND_COORDINATOR)
 		return cli_complain("Coordinators are listed by 'show account withcoord'");
 
-	SCOPED(report) report = { mandate_new(manager, kind),
-				  manager->with_assoc ? SHOW_ASSOCS : 0 };
+	SCOPED(report) report = { mandate_new(manager, kind), manager->with_assoc ? SHOW_ASSOCS : 0,
+				  .ruled = manager->ruled };
 
 	for (uint32_t i = 1; i < sentence->count; i++)
 		if (read_word(&report, &sentence->items[i]) < 0)
@@ -256,8 +235,7 @@ int sacctmgr_show(struct manager *manager, const struct sentence *sentence)
 		return manager_fail();
 	if (!manager_tres(manager) || !manager_qoses(manager))
 		return -1;
-	if (!manager->no_header)
-		print_header(&report);
+	ruled_put_titles(&report.out, &report.ruled);
 	EACH (void, record, records)
 		print_record(&report, record);
 	cli_print(&report.out);

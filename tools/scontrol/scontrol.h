@@ -106,3 +106,6 @@ int scontrol_refuse(const char *what, const char *name);
 
 /* A line of standard output, unless the session is quiet. Returns 0. */
 int scontrol_inform(const struct session *session, const char *format, ...) PRINTF_LIKE(2);
+
+/* assoc_mgr.c */
+int scontrol_show_assoc_mgr(const struct session *session, struct words arguments);

@@ -14,6 +14,8 @@ struct entity {
 	show_fn *show; /* NULL for one of Slurm's that Spur lacks */
 	bool has_json;
 	const char *operand, *help;
+	/* In place of `show`, for one that takes any number of words. */
+	int (*show_words)(const struct session *session, struct words arguments);
 };
 
 #define LACKING(name, shortest)                                                                    \
@@ -27,6 +29,13 @@ static const struct entity entities[] = {
 	  false,
 	  "[HOST]",
 	  "the nodes that run on a host" },
+	{ { "assoc_mgr", 2 },
+	  NULL,
+	  false,
+	  "[USER] [KEY=NAMES]",
+	  "limits beside their use",
+	  scontrol_show_assoc_mgr },
+	{ { "cache", 2 }, .show_words = scontrol_show_assoc_mgr },
 	{ { "config", 1 }, scontrol_show_config, false, "", "the controller's settings" },
 	{ { "hostlist", 5 },
 	  scontrol_show_hostlist,
@@ -62,10 +71,8 @@ static const struct entity entities[] = {
 	  "[JOB[.STEP]]",
 	  "the steps that are running" },
 
-	LACKING("assoc_mgr", 2),
 	LACKING("bbstat", 2),
 	LACKING("burstbuffer", 2),
-	LACKING("cache", 2),
 	LACKING("daemons", 1),
 	LACKING("dwstat", 2),
 	LACKING("federation", 1),
@@ -106,10 +113,13 @@ int scontrol_show(struct session *session, struct words arguments)
 		cli_complain("invalid entity:%s for keyword:show ", word);
 		return KEYWORD_SUGGEST(entities, word);
 	}
-	if (!entity->show)
+	if (!entity->show && !entity->show_words)
 		return scontrol_refuse("showing", entity->keyword.name);
 	if (session->json && !entity->has_json)
 		return scontrol_refuse("--json for", entity->keyword.name);
+	if (entity->show_words)
+		return entity->show_words(session, (struct words){ .items = arguments.items + 1,
+								   .count = arguments.count - 1 });
 	if (arguments.count > (equals ? 1 : 2))
 		return cli_complain("too many arguments for keyword:show");
 	if (arguments.count == 2)

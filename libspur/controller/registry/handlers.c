@@ -8,15 +8,12 @@
 
 enum { MOST_EDIT_TEXT = 64 << 10 };
 
-static void look_up_users(struct edit *edit)
+uint32_t user_id_of(const char *name)
 {
-	VEC_FOREACH (name, &edit->where->users) {
-		SCOPED(user) user = { 0 };
-		struct error unknown;
+	SCOPED(user) user = { 0 };
+	struct error unknown;
 
-		VEC_MUST_ADD(&edit->user_ids,
-			     user_by_name(&user, *name, &unknown) < 0 ? NO_VAL : user.uid);
-	}
+	return user_by_name(&user, name, &unknown) < 0 ? NO_VAL : user.uid;
 }
 
 int transaction_look_up(void *body, struct error *err)
@@ -29,7 +26,8 @@ int transaction_look_up(void *body, struct error *err)
 					 MOST_EDIT_TEXT);
 		numbers_clear(&edit->user_ids);
 		if (edit->where && edit->entity == ENTITY_USER && edit->verb != EDIT_REMOVE)
-			look_up_users(edit);
+			VEC_FOREACH (name, &edit->where->users)
+				VEC_MUST_ADD(&edit->user_ids, user_id_of(*name));
 	}
 	return 0;
 }
@@ -184,6 +182,7 @@ static struct ledger_reading read_ledger(const struct cluster *cluster, const st
 		.user_id = ledger->key.kind == LEDGER_QOS_USER ? ledger->key.member : NO_VAL,
 		.jobs = ledger->jobs,
 		.submitted = ledger->submitted,
+		.accruing = ledger->accruing,
 		.wall_s = ledger_wall_s(cluster, ledger, cluster->now),
 	};
 

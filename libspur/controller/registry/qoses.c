@@ -98,7 +98,8 @@ static int change_qos(struct editor *editor, struct qos *qos, const struct edit 
 	    editor_set_caps(editor, &qos->caps, &changes->caps, false, err) < 0)
 		return -1;
 	set_numbers(qos, changes);
-	if (changes->description)
+	/* Descriptions arrive in lower case, which loading a dump should not force on normal's. */
+	if (changes->description && strcasecmp(changes->description, qos->description) != 0)
 		must_replace(&qos->description, changes->description);
 	editor_note(editor, qos->name);
 	return editor_set_usage(editor, edit, (struct ledger_key){ LEDGER_QOS, qos->id }, err);

@@ -28,6 +28,8 @@ int reservation_look_up(void *body, struct error *err);
 /* ../registry/handlers.c */
 request_handler handle_read_registry, handle_edit_registry, handle_read_usage;
 int transaction_look_up(void *body, struct error *err);
+/* It asks the system, which may be slow. NO_VAL for an unknown name. */
+uint32_t user_id_of(const char *name);
 
 /* status.c */
 request_handler handle_ping, handle_statistics, handle_reset_statistics, handle_list_settings;

@@ -9,6 +9,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "base/users.h"
+#include "controller/accounts.h"
+#include "controller/requests/handlers.h"
 #include "controller/restore.h"
 #include "controller/server/watchers.h"
 
@@ -44,7 +46,11 @@ static struct cluster *load_cluster(struct server *server, const struct regime *
 {
 	AUTO(cluster) cluster = cluster_new(regime->config, regime->plugins, time(NULL));
 
-	return cluster_restore(cluster, server->store, afresh, err) < 0 ? NULL : TAKE(cluster);
+	if (cluster_restore(cluster, server->store, afresh, err) < 0)
+		return NULL;
+	/* Loading holds up the loop anyway, and slurm.conf's names have just been looked up too. */
+	accounts_identify(cluster, user_id_of);
+	return TAKE(cluster);
 }
 
 void server_reload(struct server *server, struct regime *regime)
