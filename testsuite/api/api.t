@@ -33,6 +33,7 @@ start_cluster
 run_tests jobs end_jobs
 run_tests suspend end_jobs
 run_tests arguments end_jobs
+run_tests accounts end_jobs
 run_tests watch end_jobs
 if needs_root 'calls by other users'; then
 	run_tests users end_jobs
