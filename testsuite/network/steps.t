@@ -16,6 +16,7 @@ is 'a step runs on two nodes' $'n1\nn2' sorted srun -N2 printenv SLURMD_NODENAME
 is 'its status comes back' 7 status_of srun -N2 sh -c 'exit 7'
 
 head -c 40M /dev/urandom >data
+# shellcheck disable=SC2094 # Both ends only read it.
 echoed() { srun cat <data | cmp - data; }
 ok 'input and output pass whole, both ways at once' echoed
 # The task ends with input still arriving, and much of its output still on the way.
