@@ -144,7 +144,7 @@ void slurm_list_iterator_reset(list_itr_t *iter)
 {
 	AUTO(xlist) list = xlist_lock(iter ? iter->list : NULL);
 
-	if (list)
+	if (iter)
 		iter->passed = 0;
 }
 
@@ -161,7 +161,7 @@ void *slurm_list_next(list_itr_t *iter)
 {
 	AUTO(xlist) list = xlist_lock(iter ? iter->list : NULL);
 
-	if (!list || iter->passed == length_of(list))
+	if (!iter || iter->passed == length_of(list))
 		return NULL;
 	return list->slots.items[list->first + iter->passed++];
 }
@@ -171,7 +171,7 @@ void *slurm_list_find(list_itr_t *iter, ListFindF match, void *key)
 	AUTO(xlist) list = xlist_lock(iter && match ? iter->list : NULL);
 	void *item;
 
-	while (list && (item = slurm_list_next(iter)))
+	while (iter && match && (item = slurm_list_next(iter)))
 		if (match(item, key))
 			return item;
 	return NULL;

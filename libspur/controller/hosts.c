@@ -189,7 +189,7 @@ struct bitmap *hosts_amend(const struct cluster *cluster, const struct bitmap *o
 
 	AUTO(bitmap) hosts = old ? bitmap_copy(old) : bitmap_new(cluster->host_count);
 
-	while (!text_is_empty(change)) {
+	while (change && *change) {
 		size_t length = 1;
 
 		while (change[length] &&

@@ -147,7 +147,7 @@ static int prepare_to_call(struct trust *trust, const struct config *config, str
 	bool only_tokens = text_equal(network->auth_type, token_type);
 
 	/* AuthAltTypes is for the controller alone. */
-	if (!text_is_empty(token) && (only_tokens || trust->peer == PARTY_CONTROLLER)) {
+	if (token && *token && (only_tokens || trust->peer == PARTY_CONTROLLER)) {
 		if (!only_tokens && !text_list_has(network->auth_alt_types, token_type))
 			return error_set(
 				err, EINVAL,

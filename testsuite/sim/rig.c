@@ -54,8 +54,10 @@ struct rig *rig_new(const char *config, bool with_store)
 		"ClusterName=rig\nSlurmctldHost=head\nPluginDir=%s/spur\nDefMemPerCPU=100\n%.*s\n",
 		getenv("SPUR_TEST_LIB"), gres_lines ? (int)(gres_lines - config) : -1, config);
 	if (!(rig->regime = regime_load(&source, &err)) ||
-	    (with_store && !(rig->store = store_open(rig->folder, &err))))
+	    (with_store && !(rig->store = store_open(rig->folder, &err)))) {
 		fail_msg("%s", err.text);
+		abort(); /* cmocka does not declare that it never returns. */
+	}
 	rig->simulator = simulator_new(rig->regime->config, rig->regime->plugins, rig->store,
 				       RIG_START, &events, rig);
 	return rig;

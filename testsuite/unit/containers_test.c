@@ -20,7 +20,7 @@ static void a_map_finds_what_it_holds(void **state)
 		struct object objects[OBJECTS] = { 0 };
 		size_t inside = 0;
 
-		for (uint8_t i = 0; i < OBJECTS; i++)
+		for (int i = 0; i < OBJECTS; i++)
 			objects[i].key[random_below(sizeof(objects[i].key))] = i;
 		for (int step = 0; step < STEPS; step++) {
 			struct object *chosen = &RANDOM_OF(objects);

@@ -217,7 +217,7 @@ int job_option_nice(void *settings, const struct option_row *row, const char *va
 	uint64_t amount = USUAL_NICE;
 	bool negative = value && *value == '-';
 
-	if (!text_is_empty(value) &&
+	if (value && *value &&
 	    !text_to_number(value + (negative || *value == '+'), MOST_NICE, &amount))
 		return cli_error("Invalid --nice value, out of range (+/- %u)", MOST_NICE);
 	options->desc.nice = negative ? NICE_OFFSET - amount : NICE_OFFSET + amount;

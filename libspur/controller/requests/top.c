@@ -58,6 +58,8 @@ static void reorder(struct cluster *cluster, const struct numbers *named)
 	VEC_FOREACH (entrant, &entrants)
 		if (entrant == entrants.items || entrant->order != entrant[-1].order)
 			VEC_MUST_ADD(&places, entrant->order);
+	if (!places.items)
+		return;
 	VEC_SORT(&places, compare_orders);
 
 	VEC_FOREACH (entrant, &entrants) {
