@@ -420,6 +420,40 @@ int spur_cluster_status(spur_cluster_status_t *status);
 /* Stops a personal cluster and waits until it has gone. Its jobs are kept, and run on. */
 int spur_cluster_stop(void);
 
+/* Trying a policy. See spur_simulate(3). */
+
+/* A job of a recorded workload. What is 0 or NULL is left to the cluster's defaults. */
+typedef struct spur_workload_job {
+	size_t tag; /* the caller's own */
+	const char *user, *account, *partition, *qos;
+	time_t submit_time;
+	uint32_t run_s;	     /* how long it takes if it is left alone */
+	uint32_t time_limit; /* in minutes, or INFINITE */
+	uint32_t cpus, nodes, gpus;
+	uint64_t memory_mb; /* for each node, unless MEM_PER_CPU is set */
+} spur_workload_job_t;
+
+/* Later releases add members at the end. */
+typedef struct spur_workload_run {
+	const spur_workload_job_t *job;
+	time_t start_time, end_time, used_s;
+	uint32_t cpus, restart_count;
+	uint32_t state; /* JOB_COMPLETE, JOB_TIMEOUT or JOB_PREEMPTED */
+} spur_workload_run_t;
+
+typedef struct spur_workload {
+	const char *config_path;	 /* NULL finds it as any client does */
+	const char *state_folder;	 /* a store from which to take accounts and QOS, or NULL */
+	const spur_workload_job_t *jobs; /* in order of submission; each has a user */
+	size_t job_count;
+	void (*ran)(const spur_workload_run_t *run, void *context);
+	void (*refused)(const spur_workload_job_t *job, const char *why,
+			void *context); /* or NULL */
+	void *context;
+} spur_workload_t;
+
+int spur_simulate(const spur_workload_t *workload, uint64_t *cpus);
+
 /* The daemons */
 
 typedef struct spur_daemon_options {

@@ -2,12 +2,18 @@
 
 #include <signal.h>
 
+#include "base/text.h"
+#include "base/times.h"
 #include "controller/agents.h"
 #include "controller/backfill.h"
+#include "controller/job_timers.h"
 #include "controller/requests/handlers.h"
 #include "controller/restore.h"
 #include "controller/runs.h"
 #include "rpc/job_messages.h"
+
+/* With nothing running and nothing started for this long, the jobs that wait always will. */
+enum { STALL_S = 100 * DAY_S };
 
 /* A batch script that pretends to run. */
 struct script {
@@ -51,8 +57,13 @@ static void report_end(struct simulator *simulator, uint32_t host_index, const s
 
 static void end_script(struct simulator *simulator, struct script *script)
 {
+	const struct job *job = job_find(simulator->cluster, script->end.run.job_id);
+
+	if (simulator->events->exited && job && job->run)
+		simulator->events->exited(simulator->owner, job, simulator->cluster->now);
 	heap_remove(&simulator->exits, script);
 	map_remove(&simulator->scripts, script);
+	simulator->last_exit_time = simulator->cluster->now;
 	report_end(simulator, script->host_index, &script->end);
 	free(script);
 }
@@ -126,6 +137,11 @@ static time_t next_exit_time(const struct simulator *simulator)
 	return first ? first->exit_time : FOREVER;
 }
 
+static time_t next_backfill_time(const struct simulator *simulator)
+{
+	return backfill_is_due(simulator->cluster) ? simulator->next_backfill_time : FOREVER;
+}
+
 static void settle(struct simulator *simulator)
 {
 	struct cluster *cluster = simulator->cluster;
@@ -135,13 +151,24 @@ static void settle(struct simulator *simulator)
 			end_script(simulator, heap_first(&simulator->exits));
 		cluster_advance(cluster);
 		busy = run_round(simulator) || cluster_next_time(cluster) <= cluster->now;
-		if (busy || !backfill_is_due(cluster))
+		if (busy || next_backfill_time(simulator) > cluster->now)
 			continue;
+		simulator->next_backfill_time = cluster->now + simulator->backfill_period_s;
 		do
 			backfill_step(cluster);
 		while (backfill_is_midway(cluster));
 		busy = true;
 	}
+}
+
+/* Some timers come round for ever, such as a daily reservation's. */
+static bool is_stalled(const struct simulator *simulator)
+{
+	const struct cluster *cluster = simulator->cluster;
+
+	return job_timers_next(cluster) == FOREVER &&
+	       (!cluster_has_work(cluster) ||
+		cluster->now > MAX(simulator->last_exit_time, cluster->start_time) + STALL_S);
 }
 
 void simulator_run_until(struct simulator *simulator, time_t time)
@@ -150,11 +177,12 @@ void simulator_run_until(struct simulator *simulator, time_t time)
 
 	settle(simulator);
 	while (cluster->now < time) {
-		time_t next = MIN(time, MIN(next_exit_time(simulator), cluster_next_time(cluster)));
+		time_t own = MIN(next_exit_time(simulator), next_backfill_time(simulator));
+		time_t next = cluster_next_time(cluster);
 
-		if (next == FOREVER)
+		if (time == FOREVER && own == FOREVER && (next == FOREVER || is_stalled(simulator)))
 			return;
-		cluster->now = next;
+		cluster->now = MIN(time, MIN(own, next));
 		settle(simulator);
 	}
 }
@@ -210,4 +238,71 @@ void simulator_free(struct simulator *simulator)
 	heap_clear(&simulator->exits);
 	map_free_objects(&simulator->scripts);
 	free(simulator);
+}
+
+/* People who are not real */
+
+static void enrol_account(struct registry *registry, const char *account, const char *user)
+{
+	struct assoc assoc = assoc_unset();
+
+	assoc.id = ++registry->last_assoc_id;
+	assoc.account = must_strdup(account);
+	assoc.user = must_strdup(user);
+	assoc.parent = user ? NULL : must_strdup(ROOT_ACCOUNT);
+	assoc.shares = 1;
+	VEC_MUST_ADD(&registry->assocs, assoc);
+	VEC_SORT(&registry->assocs, assoc_compare);
+	if (user)
+		return;
+	VEC_MUST_ADD(&registry->accounts, (struct account){ must_strdup(account) });
+	VEC_SORT(&registry->accounts, account_compare);
+}
+
+static const struct person *enrol_person(struct registry *registry, const char *user,
+					 const char *account)
+{
+	enum { FIRST_USER_ID = 1 << 30 };
+
+	if (!person_find(registry, user)) {
+		VEC_MUST_ADD(&registry->people,
+			     (struct person){ must_strdup(user), NO_VAL,
+					      .default_account = must_strdup(
+						      text_or(account, ROOT_ACCOUNT)) });
+		VEC_SORT(&registry->people, person_compare);
+	}
+
+	struct person *person = person_find(registry, user);
+
+	if (person->user_id == NO_VAL)
+		person->user_id = FIRST_USER_ID + ++registry->last_assoc_id;
+	return person;
+}
+
+static uint32_t enrol_qos(struct registry *registry, const char *name)
+{
+	struct qos qos = qos_defaults();
+
+	if (qos_find(registry, name))
+		return qos_find(registry, name)->id;
+	qos.id = ++registry->last_qos_id;
+	qos.name = must_strdup(name);
+	VEC_MUST_ADD(&registry->qoses, qos);
+	return qos.id;
+}
+
+struct assoc *registry_enrol(struct registry *registry, const char *user, const char *account,
+			     const char *qos)
+{
+	account = text_or(account, enrol_person(registry, user, account)->default_account);
+	if (!account_find(registry, account))
+		enrol_account(registry, account, NULL);
+	if (!assoc_find_any(registry, account, user))
+		enrol_account(registry, account, user);
+
+	struct assoc *assoc = assoc_find_any(registry, account, user);
+
+	if (qos && !assoc_allows_qos(registry, assoc, enrol_qos(registry, qos)))
+		VEC_MUST_ADD(&assoc->added_qos_ids, qos_find(registry, qos)->id);
+	return assoc;
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 #include "controller/requests/request.h"
+#include "model/registry.h"
 #include "store/store.h"
 
 /* How a script goes if it is left alone. */
@@ -16,6 +17,8 @@ struct simulator_events {
 	struct pretence (*launched)(void *owner, const struct job *job);
 	/* Optional. It sees each round before its effects are carried out. */
 	void (*round)(void *owner, const struct effects *effects);
+	/* Optional. It sees a job whose script has just exited, before the cluster does. */
+	void (*exited)(void *owner, const struct job *job, time_t now);
 };
 
 struct simulator {
@@ -25,6 +28,8 @@ struct simulator {
 	void *owner;
 	struct map scripts;
 	struct heap exits;
+	time_t last_exit_time;
+	time_t backfill_period_s, next_backfill_time; /* with no period, it follows every change */
 };
 
 /* It borrows all that it is given. Every node is up at first. */
@@ -46,3 +51,10 @@ void simulator_connect(struct simulator *simulator, struct host *host);
 
 /* Throws the cluster away and loads it from the store, as after a crash. */
 int simulator_restart(struct simulator *simulator, struct error *err);
+
+/*
+ * Adds what a registry lacks for that user to submit with that account and QOS, of which either
+ * may be NULL. A new account is beneath root, with one share. Returns the association, borrowed.
+ */
+struct assoc *registry_enrol(struct registry *registry, const char *user, const char *account,
+			     const char *qos);
