@@ -171,7 +171,11 @@ typedef struct spur_node spur_node_t;
 /* Nodes that have room for the job, by rising weight and then by name. NULL past the last. */
 const spur_node_t *spur_offer_node(spur_offer_t *offer, size_t index);
 
-/* The room that each node would need if the job were dealt evenly over as many as it wants. */
+/* Begins the offer again, with only the nodes that have that much room. Earlier nodes lapse. */
+void spur_offer_narrow(spur_offer_t *offer, uint32_t least_room);
+
+/* The room that each node needs if the job is dealt evenly over as few as it wants and could use.
+ */
 uint32_t spur_offer_even_share(const spur_offer_t *offer);
 
 /* Whether the site or the partition asks for the least loaded nodes (LLN). */

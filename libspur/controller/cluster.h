@@ -45,6 +45,7 @@ struct cluster {
 	/* hosts.h, parts.h, bookings.h */
 	struct host *hosts; /* by name */
 	uint32_t host_count;
+	struct host_summary *host_summaries;
 	uint32_t *hosts_by_weight;
 	struct bitmap *hosts_in_service; /* fit for work, though the agent may be reconnecting */
 	struct bitmap *hosts_connected;

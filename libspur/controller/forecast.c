@@ -10,7 +10,7 @@
  */
 struct bound {
 	struct trial trial;
-	struct bitmap *hosts;
+	struct bitmap *hosts, *roomy; /* the second are those whose room is above 0 */
 	uint32_t least_minutes;
 	uint32_t *rooms;
 	uint64_t nodes, tasks;
@@ -82,6 +82,7 @@ void openings_clear(struct openings *openings)
 static void bound_clear(struct bound *bound)
 {
 	free(bound->hosts);
+	free(bound->roomy);
 	free(bound->rooms);
 }
 
@@ -98,6 +99,7 @@ static void bound_measure(struct bound *bound, struct host *host)
 	if (!bitmap_has(bound->hosts, host->index))
 		return;
 	node_measure(&node, &bound->trial, host);
+	bitmap_set(bound->roomy, host->index, node.room > 0);
 
 	uint32_t was = EXCHANGE(bound->rooms[host->index], node.room);
 
@@ -105,10 +107,15 @@ static void bound_measure(struct bound *bound, struct host *host)
 	bound->tasks += (int64_t)node.room - was;
 }
 
-static void bound_measure_all(struct bound *bound)
+static void bound_measure_among(struct bound *bound, const struct bitmap *hosts)
 {
-	BITMAP_FOREACH (i, bound->hosts)
-		bound_measure(bound, &bound->trial.cluster->hosts[i]);
+	const struct trial *trial = &bound->trial;
+	bool is_now = trial->window.start_time <= trial->window.now;
+
+	BITMAP_FOREACH (i, hosts)
+		if (!is_now || bound->rooms[i] ||
+		    trial->cluster->host_summaries[i].open_cpus >= trial->venue->cpus_per_task)
+			bound_measure(bound, &trial->cluster->hosts[i]);
 }
 
 static bool bound_allows(const struct bound *bound)
@@ -124,6 +131,7 @@ static bool find_in_venue(struct placement *placement, struct trial trial, const
 	SCOPED(bound) bound = {
 		.trial = trial,
 		.hosts = venue_hosts(trial.demand, trial.venue),
+		.roomy = bitmap_new(trial.cluster->host_count),
 		.least_minutes = venue_least_time(trial.venue, job),
 		.rooms = MUST_NEW_ARRAY(uint32_t, trial.cluster->host_count),
 	};
@@ -132,10 +140,11 @@ static bool find_in_venue(struct placement *placement, struct trial trial, const
 
 	bitmap_keep(bound.hosts, trial.hosts);
 	bound_move_to(&bound, trial.window.start_time);
-	bound_measure_all(&bound);
+	bound.trial.hosts = bound.roomy;
+	bound_measure_among(&bound, bound.hosts);
 	while (!bound_allows(&bound) || !placement_find(placement, bound.trial, job)) {
 		if (bound_allows(&bound))
-			bound_measure_all(&bound);
+			bound_measure_among(&bound, bound.roomy);
 		if (next >= end)
 			return false;
 		bound_move_to(&bound, openings->items[next].time);

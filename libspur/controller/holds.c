@@ -1,10 +1,17 @@
 #include "controller/holds.h"
 
+void host_summarise(struct host *host)
+{
+	host->summary->open_cpus = host_cpus(host) - MIN(host_cpus(host), host->used[AMOUNT_CPUS]);
+	host->summary->is_idle = host->holds.count == 0;
+}
+
 void host_init_holds(struct host *host)
 {
 	host->holds = host->planned_holds = SET_OF(struct hold, place);
 	host->used = MUST_NEW_ARRAY(uint64_t, host_amount_count(host));
 	host->cpu_use = MUST_NEW_ARRAY(uint16_t, host->node.cpus);
+	host_summarise(host);
 }
 
 void host_destroy_holds(struct host *host)
@@ -67,6 +74,7 @@ void hold_take(struct hold *hold, struct job *job)
 	hold->job = job;
 	count_use(hold, +1);
 	heap_put(&hold->host->holds, hold);
+	host_summarise(hold->host);
 }
 
 void hold_plan(struct hold *hold)
@@ -81,6 +89,7 @@ void hold_free(struct hold *hold)
 	if (hold->job)
 		count_use(hold, -1);
 	heap_remove(hold->job ? &hold->host->holds : &hold->host->planned_holds, hold);
+	host_summarise(hold->host);
 	indexes_clear(&hold->cpu_ids);
 	free(hold);
 }

@@ -38,6 +38,8 @@ static inline size_t host_amount_count(const struct host *host)
 
 void host_init_holds(struct host *host);
 void host_destroy_holds(struct host *host);
+/* Call after changing `used`. */
+void host_summarise(struct host *host);
 
 /* Of nothing, and not in force yet. */
 struct hold *hold_new(struct host *host);

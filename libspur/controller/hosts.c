@@ -49,8 +49,9 @@ void hosts_sort_by_weight(struct cluster *cluster)
 		cluster->hosts);
 }
 
-static void host_init(struct host *host, const struct node *node)
+static void host_init(struct host *host, const struct node *node, struct host_summary *summary)
 {
+	host->summary = summary;
 	host->node = node_unset();
 	must_succeed(record_merge(&node_record, &host->node, node));
 	host_init_holds(host);
@@ -78,7 +79,7 @@ static void apply_configured_state(struct cluster *cluster, struct host *host)
 }
 
 /* Licenses are the devices of a node that is nowhere, so they are held and planned alike. */
-static struct host *license_pool_new(const struct config *config)
+static struct host *license_pool_new(const struct config *config, struct host_summary *summary)
 {
 	struct host *pool = MUST_NEW(struct host);
 	SCOPED(node) node = node_unset();
@@ -91,9 +92,37 @@ static struct host *license_pool_new(const struct config *config)
 		device.count = license->count;
 		VEC_MUST_ADD(&node.devices, device);
 	}
-	host_init(pool, &node);
+	host_init(pool, &node, summary);
 	pool->index = NO_VAL;
 	return pool;
+}
+
+static struct digest hardware_digest(const struct node *node)
+{
+	struct node hardware = { .cpus = node->cpus,
+				 .sockets = node->sockets,
+				 .cores = node->cores,
+				 .threads = node->threads,
+				 .core_spec_cnt = node->core_spec_cnt,
+				 .real_memory = node->real_memory,
+				 .mem_spec_limit = node->mem_spec_limit,
+				 .tmp_disk = node->tmp_disk,
+				 .devices = node->devices };
+
+	return record_digest(&node_record, &hardware);
+}
+
+static void find_kinds(struct cluster *cluster)
+{
+	struct digest next = { 0 };
+
+	for (uint32_t i = cluster->host_count; i-- > 0;) {
+		struct digest own = hardware_digest(&cluster->hosts[i].node);
+
+		cluster->host_summaries[i].kind_end =
+			digest_equal(&own, &next) ? cluster->host_summaries[i + 1].kind_end : i + 1;
+		next = own;
+	}
 }
 
 void hosts_init(struct cluster *cluster)
@@ -101,19 +130,21 @@ void hosts_init(struct cluster *cluster)
 	uint32_t count = cluster->host_count = cluster->config->nodes.count;
 
 	cluster->hosts = MUST_NEW_ARRAY(struct host, count);
+	cluster->host_summaries = MUST_NEW_ARRAY(struct host_summary, count + 1);
 	cluster->hosts_by_weight = MUST_NEW_ARRAY(uint32_t, count);
 	cluster->hosts_in_service = bitmap_new(count);
 	cluster->hosts_connected = bitmap_new(count);
 	cluster->host_timers = HEAP_OF(struct host, timer_place, wakes_before);
-	cluster->license_pool = license_pool_new(cluster->config);
+	cluster->license_pool = license_pool_new(cluster->config, &cluster->host_summaries[count]);
 	for (uint32_t i = 0; i < count; i++) {
 		struct host *host = &cluster->hosts[i];
 
-		host_init(host, &cluster->config->nodes.items[i]);
+		host_init(host, &cluster->config->nodes.items[i], &cluster->host_summaries[i]);
 		host->index = cluster->hosts_by_weight[i] = i;
 		host->silent_since = host->last_busy = cluster->now;
 		apply_configured_state(cluster, host);
 	}
+	find_kinds(cluster);
 	hosts_sort_by_weight(cluster);
 }
 
@@ -124,6 +155,7 @@ void hosts_destroy(struct cluster *cluster)
 	host_destroy(cluster->license_pool);
 	free(cluster->license_pool);
 	free(cluster->hosts);
+	free(cluster->host_summaries);
 	free(cluster->hosts_by_weight);
 	free(cluster->hosts_in_service);
 	free(cluster->hosts_connected);

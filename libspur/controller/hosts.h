@@ -27,6 +27,13 @@ struct told_host {
 	char *reason;
 };
 
+/* What a search asks of every node, kept side by side so that ten thousand are quick to pass. */
+struct host_summary {
+	uint32_t kind_end;  /* from here up to this index, nodes have the same hardware */
+	uint16_t open_cpus; /* those that no job has to itself */
+	bool is_idle;
+};
+
 struct host {
 	struct node node; /* as configured, amended and reported */
 	struct host_state state;
@@ -43,7 +50,8 @@ struct host {
 
 	/* holds.h */
 	struct heap holds, planned_holds;
-	uint64_t *used;	   /* the sum of the holds' amounts */
+	uint64_t *used; /* the sum of the holds' amounts */
+	struct host_summary *summary;
 	uint16_t *cpu_use; /* how many holds have each CPU */
 	time_t last_busy;
 };

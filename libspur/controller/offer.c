@@ -27,15 +27,60 @@ bool node_measure(struct spur_node *node, const struct trial *trial, struct host
 	return node->room > 0;
 }
 
+/* Idle nodes of one kind all measure the same. */
+static bool measure(struct spur_offer *offer, struct spur_node *node, uint32_t index)
+{
+	const struct trial *trial = offer->trial;
+	const struct host_summary *summary = &trial->cluster->host_summaries[index];
+	struct host *host = &trial->cluster->hosts[index];
+
+	if (!trial->as_if_idle &&
+	    (!summary->is_idle || (trial->window.with_plans && host->planned_holds.count)))
+		return node_measure(node, trial, host);
+	if (EXCHANGE(offer->idle_kind_end, summary->kind_end) != summary->kind_end)
+		node_measure(&offer->idle_node, trial, host);
+	*node = offer->idle_node;
+	node->host = host;
+	return node->room > 0;
+}
+
 static bool add_node(struct spur_offer *offer, uint32_t index)
 {
+	struct spur_node *node = &offer->nodes[offer->node_count];
+
 	if (!bitmap_has(offer->hosts, index) ||
 	    (offer->insisted && bitmap_has(offer->insisted, index)) ||
-	    !node_measure(&offer->nodes[offer->node_count], offer->trial,
-			  &offer->trial->cluster->hosts[index]))
+	    !measure(offer, node, index) || node->room < offer->least_room)
 		return false;
 	offer->node_count++;
 	return true;
+}
+
+/* A node with fewer open CPUs than this is not worth measuring. */
+static uint64_t least_open_cpus(const struct spur_offer *offer)
+{
+	const struct trial *trial = offer->trial;
+	uint32_t tasks = MAX(offer->least_room, trial->demand->least_tasks);
+
+	if (trial->as_if_idle || trial->window.start_time > trial->window.now)
+		return 0;
+	return (uint64_t)trial->venue->cpus_per_task *
+	       (GIVEN(trial->demand->needs->overcommit) ? 1 : tasks);
+}
+
+static void offer_more(struct spur_offer *offer)
+{
+	const struct cluster *cluster = offer->trial->cluster;
+	uint64_t least_cpus = least_open_cpus(offer);
+	uint32_t next = offer->next_by_weight;
+
+	for (bool added = false; !added && next < cluster->host_count; next++) {
+		uint32_t index = cluster->hosts_by_weight[next];
+
+		added = cluster->host_summaries[index].open_cpus >= least_cpus &&
+			add_node(offer, index);
+	}
+	offer->next_by_weight = next;
 }
 
 static void count_in(struct spur_offer *offer, struct spur_node *node)
@@ -63,10 +108,33 @@ const spur_node_t *spur_offer_node(spur_offer_t *offer, size_t index)
 
 	while (offer->node_count - offer->insisted_count <= index &&
 	       offer->next_by_weight < cluster->host_count)
-		add_node(offer, cluster->hosts_by_weight[offer->next_by_weight++]);
+		offer_more(offer);
 	return index < offer->node_count - offer->insisted_count ?
 		       &offer->nodes[offer->insisted_count + index] :
 		       NULL;
+}
+
+void spur_offer_narrow(spur_offer_t *offer, uint32_t least_room)
+{
+	offer->least_room = least_room;
+	offer->node_count = offer->insisted_count;
+	offer->next_by_weight = 0;
+	spur_offer_reset(offer);
+}
+
+static uint32_t most_room(const struct spur_offer *offer)
+{
+	const struct cluster *cluster = offer->trial->cluster;
+	struct trial idle = *offer->trial;
+	struct spur_node node;
+	uint32_t most = 0;
+
+	idle.as_if_idle = true;
+	for (uint32_t i = bitmap_next(offer->hosts, 0); i < cluster->host_count;
+	     i = bitmap_next(offer->hosts, cluster->host_summaries[i].kind_end))
+		if (node_measure(&node, &idle, &cluster->hosts[i]))
+			most = MAX(most, node.room);
+	return most;
 }
 
 uint32_t spur_offer_even_share(const spur_offer_t *offer)
@@ -74,8 +142,14 @@ uint32_t spur_offer_even_share(const spur_offer_t *offer)
 	const struct demand *demand = offer->trial->demand;
 	uint32_t nodes = demand->wants_many_nodes ? offer->trial->venue->max_nodes :
 						    demand->min_nodes;
+	uint32_t share = howmany((uint64_t)demand->tasks, nodes);
 
-	return MAX(demand->least_tasks, howmany((uint64_t)demand->tasks, nodes));
+	if (share <= demand->least_tasks)
+		return demand->least_tasks;
+
+	uint32_t most = most_room(offer);
+
+	return MIN(share, most);
 }
 
 bool spur_offer_wants_idle(const spur_offer_t *offer)

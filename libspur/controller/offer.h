@@ -15,7 +15,10 @@ struct spur_offer {
 	/* Nodes are measured only as a plugin asks for them. The job's own choices come first. */
 	struct spur_node *nodes;
 	uint32_t node_count, insisted_count, next_by_weight;
+	uint32_t least_room;
 	struct bitmap *insisted;
+	struct spur_node idle_node; /* the last that was measured */
+	uint32_t idle_kind_end;
 
 	uint32_t taken_count;
 	uint64_t taken_room, taken_gpu_room;

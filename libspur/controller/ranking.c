@@ -126,16 +126,18 @@ static void add_shares(struct standings *standings, const struct cluster *cluste
 	}
 }
 
-static struct standings *standings_new(const struct cluster *cluster, struct policy *policy)
+static struct standings *standings_new(const struct cluster *cluster, struct policy *policy,
+				       bool with_shares)
 {
 	const struct plugin *plugin = cluster->plugins.priority;
 	const struct spur_priority_ops *ops = plugin->ops;
 	struct standings *standings = MUST_NEW(struct standings);
 
 	policy->references++;
-	*standings = (struct standings){ 1, cluster->now, policy,
-					 MUST_NEW_ARRAY(struct spur_share,
-							policy->registry.assocs.count) };
+	*standings = (struct standings){ 1, cluster->now, policy };
+	if (!with_shares && !ops->weigh_shares)
+		return standings;
+	standings->shares = MUST_NEW_ARRAY(struct spur_share, policy->registry.assocs.count);
 	standings->root = share_of(standings, cluster, cluster->ledgers->root);
 	add_shares(standings, cluster, false);
 	add_shares(standings, cluster, true);
@@ -144,18 +146,28 @@ static struct standings *standings_new(const struct cluster *cluster, struct pol
 	return standings;
 }
 
-struct standings *cluster_standings(struct cluster *cluster)
+static struct standings *renew(struct cluster *cluster, bool with_shares)
 {
 	struct standings *old = cluster->standings;
 	bool policy_holds = old && old->policy->registry_version == cluster->accounts->version &&
 			    old->policy->layout_version == cluster->layout_version;
 
-	if (policy_holds && old->time == cluster->now)
+	if (policy_holds && old->time == cluster->now && (old->root || !with_shares))
 		return old;
-	cluster->standings =
-		standings_new(cluster, policy_holds ? old->policy : policy_new(cluster));
+	cluster->standings = standings_new(
+		cluster, policy_holds ? old->policy : policy_new(cluster), with_shares);
 	standings_release(old);
 	return cluster->standings;
+}
+
+struct standings *cluster_standings(struct cluster *cluster)
+{
+	return renew(cluster, false);
+}
+
+struct standings *cluster_shares(struct cluster *cluster)
+{
+	return renew(cluster, true);
 }
 
 struct standings *standings_retain(struct standings *standings)

@@ -5,6 +5,8 @@
 
 /* As of `now`, and borrowed until that or the policy changes. Usage moves only with the clock. */
 struct standings *cluster_standings(struct cluster *cluster);
+/* The same with shares, which the first has only if the priority plugin weighs them. */
+struct standings *cluster_shares(struct cluster *cluster);
 
 /* Only the loop may call these two. The second accepts NULL. */
 struct standings *standings_retain(struct standings *standings);

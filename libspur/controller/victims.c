@@ -166,10 +166,15 @@ static void lift(struct victim *victim, bool lifted)
 
 	if (EXCHANGE(victim->is_lifted, lifted) == lifted)
 		return;
-	VEC_FOREACH (hold, entry_of(victim->job)->holds)
-		for (size_t i = 0; *hold && i < MIN(end, host_amount_count((*hold)->host)); i++)
-			(*hold)->host->used[i] += lifted ? -(*hold)->amounts[i] :
-							   (*hold)->amounts[i];
+	VEC_FOREACH (each, entry_of(victim->job)->holds) {
+		struct hold *hold = *each;
+
+		if (!hold)
+			continue;
+		for (size_t i = 0; i < MIN(end, host_amount_count(hold->host)); i++)
+			hold->host->used[i] += lifted ? -hold->amounts[i] : hold->amounts[i];
+		host_summarise(hold->host);
+	}
 }
 
 static void lift_first(struct eviction *eviction, size_t count)

@@ -31,7 +31,7 @@ struct standings {
 	uint32_t references;
 	time_t time;
 	struct policy *policy;
-	struct spur_share *shares; /* one for each of the registry's associations */
+	struct spur_share *shares; /* one for each of the registry's associations, or NULL */
 	struct spur_share *root;
 };
 

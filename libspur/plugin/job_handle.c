@@ -112,9 +112,9 @@ double spur_job_fair_share(const spur_job_t *job)
 {
 	const struct assoc *assoc = assoc_of(job);
 
-	return assoc ? job->standings->shares[assoc - policy_of(job)->registry.assocs.items]
-			       .factor :
-		       0;
+	if (!assoc || !job->standings->shares)
+		return 0;
+	return job->standings->shares[assoc - policy_of(job)->registry.assocs.items].factor;
 }
 
 uint32_t spur_job_rank(const spur_job_t *job, enum spur_rank rank)

@@ -47,7 +47,7 @@ bool take_in_order(spur_offer_t *offer, node_order *order)
 {
 	size_t count = 0;
 
-	spur_offer_reset(offer);
+	spur_offer_narrow(offer, 0);
 	while (spur_offer_node(offer, count))
 		count++;
 

@@ -49,7 +49,7 @@ static bool may_see(const struct cluster *cluster, const struct request *request
 static void list_tree(struct cluster *cluster, struct request *request,
 		      const struct spur_share *share, uint32_t depth)
 {
-	const struct standings *standings = cluster_standings(cluster);
+	const struct standings *standings = cluster_shares(cluster);
 	const struct assoc *assoc = &registry_of(cluster)->assocs.items[share - standings->shares];
 	const struct ledger *ledger = assoc_ledger(cluster, assoc);
 	struct share_list *list = request->reply;
@@ -83,6 +83,6 @@ static void list_tree(struct cluster *cluster, struct request *request,
 
 int handle_list_shares(struct cluster *cluster, struct request *request, struct error *err)
 {
-	list_tree(cluster, request, cluster_standings(cluster)->root, 0);
+	list_tree(cluster, request, cluster_shares(cluster)->root, 0);
 	return 0;
 }
