@@ -6,7 +6,7 @@
 #include "controller/registry/audit.h"
 #include "controller/registry/editor.h"
 
-enum { MOST_EDIT_TEXT = 64 << 10 };
+enum { MOST_EDIT_TEXT = 64 << 10, MOST_EDITS_OF_A_USER = 256 };
 
 uint32_t user_id_of(const char *name)
 {
@@ -30,6 +30,17 @@ int transaction_look_up(void *body, struct error *err)
 				VEC_MUST_ADD(&edit->user_ids, user_id_of(*name));
 	}
 	return 0;
+}
+
+/* An edit may search the whole registry before it is found to be none of the caller's business. */
+static int check_length(const struct request *request, struct error *err)
+{
+	const struct transaction *transaction = request->body;
+
+	if (request->role > ROLE_USER || transaction->edits.count <= MOST_EDITS_OF_A_USER)
+		return 0;
+	return error_set(err, E2BIG, "only an operator may commit over %d changes at once",
+			 MOST_EDITS_OF_A_USER);
 }
 
 /* Changing */
@@ -74,6 +85,9 @@ static void set_usages(struct cluster *cluster, const struct editor *editor)
 
 int handle_edit_registry(struct cluster *cluster, struct request *request, struct error *err)
 {
+	if (check_length(request, err) < 0)
+		return -1;
+
 	const struct transaction *transaction = request->body;
 	SCOPED(editor) editor = editor_open(cluster, request);
 	SCOPED(numbers) busy = { 0 };
@@ -161,6 +175,9 @@ static void hide_private(struct editor *editor, const struct request *request, u
 
 int handle_read_registry(struct cluster *cluster, struct request *request, struct error *err)
 {
+	if (check_length(request, err) < 0)
+		return -1;
+
 	const struct transaction *transaction = request->body;
 	SCOPED(editor) editor = editor_open(cluster, request);
 
