@@ -48,6 +48,9 @@ first=$!
 await_tasks a 2
 srun --jobid="$job" -J b --overlap -n1 ./listen b 2>/dev/null &
 await_tasks b
+scontrol update StepId="$job.1" TimeLimit=90
+is 'a step has a time limit of its own' TimeLimit=01:30:00 keys step "$job.1" TimeLimit
+refused 'but only if it exists' 'Invalid job id' scontrol update StepId="$job.9" TimeLimit=90
 scancel -s USR1 "$job.1"
 eventually 'a step can be signalled alone' USR1 cat b.log
 scancel "$job.0"

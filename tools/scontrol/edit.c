@@ -24,7 +24,7 @@ static const struct editor {
 	{ { "JobId", 3 }, &scontrol_job_form, .update = scontrol_update_jobs },
 	{ { "JobName", 4 }, &scontrol_job_form, .update = scontrol_update_jobs },
 	{ { "Name", 4 }, &scontrol_job_form, .update = scontrol_update_jobs },
-	{ .key = { "StepId", 4 } },
+	{ { "StepId", 4 }, .update = scontrol_update_step },
 	{ { "ReservationName", 3 },
 	  &scontrol_reservation_form,
 	  scontrol_update_reservation,

@@ -92,6 +92,7 @@ delete_fn scontrol_delete_reservation;
 
 /* step.c */
 show_fn scontrol_show_steps;
+subcommand_fn scontrol_update_step;
 
 /* report.c. Each returns -1. */
 

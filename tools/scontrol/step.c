@@ -1,11 +1,14 @@
-/* scontrol show step */
+/* scontrol show step, and update StepId */
 #include <slurm/spur.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "base/times.h"
 #include "common/cli.h"
 #include "common/job_ids.h"
+#include "common/step_lookup.h"
 #include "scontrol/job_values.h"
+#include "scontrol/keyword.h"
 
 static void put_id(struct buffer *out, const void *record)
 {
@@ -139,4 +142,31 @@ int scontrol_show_steps(const struct session *session, const char *name)
 		return 0;
 	return name ? scontrol_not_found(session, "Job step", name) :
 		      scontrol_inform(session, "No job steps in the system");
+}
+
+int scontrol_update_step(struct session *session, struct words keys)
+{
+	const char *name = NULL, *limit = NULL;
+	SCOPED(step_lookup) step = { 0 };
+	uint32_t minutes;
+
+	for (char **key = keys.items; key < keys.items + keys.count; key++) {
+		const char *equals = (*key)[keyword_length(*key)] == '=' ? strchr(*key, '=') : NULL;
+
+		if (equals && keyword_fits((struct keyword){ "StepId", 4 }, *key))
+			name = equals + 1;
+		else if (equals && keyword_fits((struct keyword){ "TimeLimit", 2 }, *key))
+			limit = equals + 1;
+		else
+			return cli_error("a step has only StepId= and TimeLimit=, and not \"%s\"",
+					 *key);
+	}
+	if (!name || !limit || !duration_parse_minutes(limit, &minutes))
+		return cli_error("give StepId=JOB[.STEP] and TimeLimit=TIME");
+
+	int code = step_look_up(&step, name);
+
+	if (code == 0 && slurm_update_step(&(step_update_request_msg_t){ step.id, minutes }) < 0)
+		code = spur_last_error().code;
+	return code ? cli_complain("slurm_update error: %s", slurm_strerror(code)) : 0;
 }
