@@ -31,6 +31,7 @@ include libspur/local.am
 include plugins/local.am
 include tools/local.am
 include testsuite/local.am
+include bindings/local.am
 include man/local.am
 include docs/local.am
 include etc/local.am

@@ -22,5 +22,5 @@ def run(command):
     return round((time.perf_counter() - start) * 1e6), peak, lines
 
 
-times, peaks, counts = zip(*(run(sys.argv[2:]) for _ in range(int(sys.argv[1]))))
+times, peaks, counts = zip(*(run(sys.argv[2:]) for _ in range(int(sys.argv[1]))), strict=True)
 print(statistics.median_low(times), max(peaks), counts[0])

@@ -66,7 +66,8 @@ class Connection:
         with tempfile.NamedTemporaryFile("r") as log:
             context.keylog_filename = log.name
             self.tls = context.wrap_socket(plain, **options)
-            secret = next(bytes.fromhex(l.split()[2]) for l in log if l.startswith("EXPORTER"))
+            exporter = next(line for line in log if line.startswith("EXPORTER"))
+        secret = bytes.fromhex(exporter.split()[2])
         digest = hashlib.sha384 if len(secret) == 48 else hashlib.sha256
 
         def expand(key, label, size):
@@ -305,10 +306,12 @@ def token(key_file, algorithm, claims):
     def encode(data):
         return base64.urlsafe_b64encode(data).rstrip(b"=")
 
-    text = encode(json.dumps({"alg": algorithm, "typ": "JWT"}).encode()) + b"." + encode(claims.encode())
+    header = json.dumps({"alg": algorithm, "typ": "JWT"})
+    text = encode(header.encode()) + b"." + encode(claims.encode())
     digest = {"HS512": "sha512", "none": None}.get(algorithm, "sha256")
     with open(key_file, "rb") as key:
-        print((text + b"." + (encode(hmac.digest(key.read(), text, digest)) if digest else b"")).decode())
+        signature = encode(hmac.digest(key.read(), text, digest)) if digest else b""
+    print((text + b"." + signature).decode())
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ def ask_1(command, **fields):
 
 
 def ask_2(command, **fields):
-    body = "".join(f"{k}={str(v).replace(';', ';;')};" for k, v in {"cmd": command, **fields}.items())
+    pairs = {"cmd": command, **fields}.items()
+    body = "".join(f"{k}={str(v).replace(';', ';;')};" for k, v in pairs)
     wire.write(f"{len(body):<6}{body}")
     wire.flush()
     items = wire.read(int(wire.read(6))).replace(";;", "\0").split(";")[:-1]
@@ -33,7 +34,8 @@ else:
     assert ask(get, key="absent")["found"] == "FALSE"
     if os.environ["SLURM_LOCALID"] == "0":
         ask("info-putnodeattr", key="node", value=os.environ["SLURMD_NODENAME"])
-    assert ask("info-getnodeattr", key="node", wait="TRUE")["value"] == os.environ["SLURMD_NODENAME"]
+    node = ask("info-getnodeattr", key="node", wait="TRUE")["value"]
+    assert node == os.environ["SLURMD_NODENAME"]
 assert ask("no-such-command")["rc"] == "1"
 
 if mode == ["abort"] and rank == 1:

@@ -35,8 +35,10 @@ command = subprocess.Popen(
 
 print(ask("echo \\<$(stty size)\\>\n", r"<(\d+ \d+)>"))
 resize(50, 132)
-print(ask("until [ \"$(stty size)\" != '24 80' ]; do :; done; echo \\<$(stty size)\\>\n", r"<(\d+ \d+)>"))
-ask("sh -c 'trap \"echo inter\\rupted; exit\" INT; echo re\\ady; while :; do sleep .1; done'\n", "(ready)")
+await_resize = "until [ \"$(stty size)\" != '24 80' ]; do :; done"
+print(ask(await_resize + "; echo \\<$(stty size)\\>\n", r"<(\d+ \d+)>"))
+trap = 'trap "echo inter\\rupted; exit" INT'
+ask(f"sh -c '{trap}; echo re\\ady; while :; do sleep .1; done'\n", "(ready)")
 print(ask("\x03", "(interrupted)"))
 os.write(outer, b"exit 7\n")
 print("status", command.wait(30))
