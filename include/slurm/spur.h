@@ -26,6 +26,9 @@ typedef struct spur_error {
 /* This thread's latest failure in the library. The text lasts until its next. */
 spur_error_t spur_last_error(void);
 
+/* In place of a status from wait(2), for what ran out of memory. Commands show it as 0:125. */
+#define SPUR_STATUS_OOM 253
+
 /* Limits on a submission, in bytes. */
 #define SPUR_MAX_SCRIPT_SIZE (16 << 20)
 #define SPUR_MAX_ENVIRONMENT_SIZE (8 << 20)

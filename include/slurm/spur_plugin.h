@@ -393,10 +393,21 @@ struct spur_hardware {
 	} gpus[SPUR_MAX_GPUS];
 };
 
+/* A hardware thread. Cores and sockets are numbered from 0 across the machine. */
+struct spur_cpu {
+	uint32_t os_index, memory_node; /* the kernel's numbers for it and for its NUMA node */
+	uint32_t core, socket;
+};
+
 struct spur_hardware_ops {
 	size_t size;
 	/* Fills a zeroed description. Returns 0 or an errno. */
 	int (*probe)(void *state, struct spur_hardware *hardware);
+	/*
+	 * Lists the threads that `probe` counts, socket by socket and core by core. *count is the
+	 * room, and becomes how many there are. Returns 0 or an errno: E2BIG if they do not fit.
+	 */
+	int (*list_cpus)(void *state, struct spur_cpu *cpus, uint32_t *count);
 };
 
 #ifdef __cplusplus

@@ -2,6 +2,7 @@
 #include <slurm/spur.h>
 #include <sys/stat.h>
 
+#include "agent/contain.h"
 #include "agent/health.h"
 #include "agent/machine.h"
 #include "agent/reception.h"
@@ -74,6 +75,11 @@ static int configure(struct agent *agent, struct error *err)
 	return 0;
 }
 
+static void renew_containment(struct site *site)
+{
+	containment_free(EXCHANGE(site->containment, containment_new(site)));
+}
+
 static void reconfigure(struct agent *agent)
 {
 	struct error err;
@@ -84,6 +90,7 @@ static void reconfigure(struct agent *agent)
 		return;
 	}
 	log_info("read the configuration again");
+	renew_containment(&agent->site);
 	runs_renew(agent->runs);
 	if (reception_reconfigure(agent->reception, &err) < 0)
 		log_error("keeping the old keys: %s", err.text);
@@ -303,6 +310,7 @@ static int run(struct agent *agent, struct error *err)
 	if (claim_node(agent, err) < 0 ||
 	    hardware_probe(agent->site.config->plugin_dir, &agent->hardware, err) < 0)
 		return -1;
+	renew_containment(&agent->site);
 	return serve(agent, err);
 }
 
@@ -312,6 +320,7 @@ static void agent_clear(struct agent *agent)
 		unlink(agent->pid_path);
 	cleanup_descriptor(&agent->pid_file);
 	cleanup_descriptor(&agent->health.running);
+	containment_free(agent->site.containment);
 	spool_close(agent->site.spool);
 	config_free(agent->site.config);
 	config_source_clear(&agent->source);

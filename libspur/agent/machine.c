@@ -5,6 +5,7 @@
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
+#include "agent/contain.h"
 #include "agent/processes.h"
 #include "base/text.h"
 
@@ -100,6 +101,8 @@ static char *find_problem(const struct site *site, const struct node *found)
 	if (!processes_can_be_found())
 		return must_strdup(
 			"the kernel lacks CONFIG_PROC_CHILDREN, so jobs cannot be tracked");
+	if (containment_problem(site->containment))
+		return must_strdup(containment_problem(site->containment));
 	VEC_FOREACH (device, &site->node->devices)
 		if (device->file && access(device->file, F_OK) < 0)
 			return MUST(text_format("gres/%s file %s: %s", device->name, device->file,

@@ -1,5 +1,6 @@
 /* The watch over a run's own processes on a node: Prolog, the batch script and Epilog, in turn. */
 #include <signal.h>
+#include <slurm/spur.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -34,6 +35,11 @@ static void report_progress(struct watch *watch, enum progress progress)
 		return;
 	watch->news = true;
 	watch_save(watch, STAGE_RUNNING);
+}
+
+static bool tell_job(const struct run_watch *run, const char *text)
+{
+	return spawn_log_writer(batch_credentials(run->batch), run->errors, text);
 }
 
 /* Starting */
@@ -126,7 +132,7 @@ static bool is_wanted(const struct run_watch *run)
 /* Returns whether the phase now has a process. */
 static bool start_next(struct run_watch *run)
 {
-	struct spawn_plan plan = { 0 };
+	struct spawn_plan plan = { .cell = is_hook(run->phase) ? NULL : run->watch.cell };
 
 	if (!is_wanted(run) || !batch_plan_next(run->batch, run->phase, &plan))
 		return false;
@@ -159,11 +165,25 @@ static bool approach_phase(struct run_watch *run)
 	return !run->steps_gone;
 }
 
+/* Returns whether a process has been started to tell the job. */
+static bool tell_of_oom(struct run_watch *run)
+{
+	SCOPED(buffer) line = { 0 };
+
+	if (run->watch.entry.status == SPUR_STATUS_OOM || !watch_note_oom(&run->watch, &line))
+		return false;
+	watch_plan(&run->watch, CHORE_KILL, 0);
+	return tell_job(run, buffer_text(&line));
+}
+
 /* For when there is no process. */
 static void advance(struct watch *watch)
 {
 	struct run_watch *run = run_of(watch);
 
+	/* The process that writes this is reaped in its turn, which brings us back. */
+	if (run->phase == BATCH_SCRIPT && tell_of_oom(run))
+		return;
 	if (run->phase == BATCH_SCRIPT)
 		watch_settle_up(watch);
 	for (; run->phase < BATCH_PROCESS_COUNT; run->phase++)
@@ -206,11 +226,6 @@ static void on_overdue(struct watch *watch)
 		watch_note_fault(watch, FAULT_OF_JOB,
 				 "the user's login shell did not finish in time");
 	watch_plan(watch, CHORE_KILL, 0);
-}
-
-static void tell_job(const struct run_watch *run, const char *text)
-{
-	spawn_log_writer(batch_credentials(run->batch), run->errors, text);
 }
 
 static void stop(struct run_watch *run, uint32_t cause)
@@ -274,7 +289,9 @@ struct watch *run_watch_begin(const struct watch *base, struct launch *launch)
 	*run = (struct run_watch){ *base, .errors = -1, .has_script = launch_has_script(launch) };
 	watch->kind = &kind;
 	run->batch = batch_prepare(watch->site, &watch->entry, launch, &fault, &err);
-	if (!run->batch) {
+	if (!run->batch ||
+	    (run->has_script &&
+	     cell_open_for_script(&watch->cell, watch->site, &watch->entry, launch, &err) < 0)) {
 		watch_note_fault(watch, fault, err.text);
 		watch->over = true;
 		return watch;

@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include "agent/contain.h"
 #include "agent/hatch.h"
 #include "agent/processes.h"
 #include "agent/task_prolog.h"
@@ -215,6 +216,8 @@ static enum run_fault child_prepare(const struct spawn_plan *plan, struct error 
 	if (plan->entry && child_enlist(plan, err) < 0)
 		return FAULT_OF_NODE;
 	child_take_descriptors(plan);
+	if (cell_enter(plan->cell, plan->local_id, err) < 0)
+		return FAULT_OF_NODE;
 	if (who->groups && credentials_assume(who) < 0) {
 		error_errno(err, "cannot become user %u and group %u", who->uid, who->gid);
 		return FAULT_OF_JOB;
@@ -356,20 +359,22 @@ pid_t fork_deaf(void)
 	return child;
 }
 
-void spawn_log_writer(const struct credentials *credentials, int errors, const char *text)
+bool spawn_log_writer(const struct credentials *credentials, int errors, const char *text)
 {
 	SCOPED(buffer) line = { 0 };
 	int ends[2];
 
 	if (errors < 0 || pipe2(ends, O_CLOEXEC) < 0)
-		return;
+		return false;
 	buffer_puts(&line, JOB_LOG_PREFIX);
 	text_put_escaped(&line, text);
 	buffer_putc(&line, '\n');
 
 	/* The write may block. The writer then stays among the job's processes, and ends with them.
 	 */
-	if (fork_again() == 0) {
+	pid_t writer = fork_again();
+
+	if (writer == 0) {
 		descriptors_keep_only((int[]){ errors, ends[1] }, 2);
 		_exit(credentials_assume(credentials) < 0 ||
 		      file_write_all(errors, buffer_span(&line)) < 0);
@@ -377,4 +382,5 @@ void spawn_log_writer(const struct credentials *credentials, int errors, const c
 	close(ends[1]);
 	poll(&(struct pollfd){ .fd = ends[0] }, 1, LOG_WAIT_MS);
 	close(ends[0]);
+	return writer > 0;
 }

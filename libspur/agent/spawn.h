@@ -27,6 +27,9 @@ struct spawn_plan {
 	uint32_t slot;
 	struct spool_entry *entry;
 
+	const struct cell *cell; /* that it enters, or NULL */
+	uint32_t local_id;
+
 	struct credentials credentials;
 	struct inheritance inheritance;
 	const char *folder;
@@ -88,8 +91,9 @@ int credentials_assume(const struct credentials *who);
 /* Writes a line to standard error, after JOB_LOG_PREFIX. It allocates nothing. */
 void spawn_say(const char *format, ...) PRINTF_LIKE(1);
 
-/* Writes a line to a job's error stream, as its user, and waits a second at most. */
-void spawn_log_writer(const struct credentials *credentials, int errors, const char *text);
+/* Writes a line to a job's error stream, as its user, and waits a second at most. Returns
+ * whether it has left a child to be reaped. */
+bool spawn_log_writer(const struct credentials *credentials, int errors, const char *text);
 
 /* Closes every descriptor above standard error but these, of which any may be -1. */
 void descriptors_keep_only(const int *kept, size_t count);

@@ -2,6 +2,7 @@
  * An agent's spool: what must be known of a node's runs after any process is killed.
  *
  *	lock			held by the agent
+ *	cgroups.lock		held by a supervisor while it makes or removes cgroups
  *	runs			a header, then one entry of fixed size in each slot
  *	supervisor.ID/		a supervisor's two sockets, and the script that it runs
  *

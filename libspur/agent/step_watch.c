@@ -1,6 +1,7 @@
 /* The watch over the tasks of a step on one node. */
 #include <fcntl.h>
 #include <signal.h>
+#include <slurm/spur.h>
 #include <sys/wait.h>
 
 #include "agent/pmi.h"
@@ -107,7 +108,8 @@ static void on_exited(struct watch *watch, pid_t child, int status)
 		if (task->pid != child)
 			continue;
 		if (!EXCHANGE(task->exited, true))
-			task->status = status;
+			task->status = status && cell_oom_kills(watch->cell) ? SPUR_STATUS_OOM :
+									       status;
 		if (!begin_epilog(step, task))
 			end_task(step, task);
 	}
@@ -116,9 +118,12 @@ static void on_exited(struct watch *watch, pid_t child, int status)
 static void on_emptied(struct watch *watch)
 {
 	struct step_watch *step = step_of(watch);
+	SCOPED(buffer) line = { 0 };
 
 	for (uint32_t i = 0; i < step->ranks->count; i++)
 		relay_drain(step->relay, i);
+	if (watch_note_oom(watch, &line))
+		say(step, buffer_text(&line));
 	tell_exits(step);
 	watch_settle_up(watch);
 
@@ -285,6 +290,7 @@ static int start_task(struct step_watch *step, uint32_t local_id, struct error *
 	struct task_outfit outfit = { .local_id = local_id };
 	pid_t pid = -1;
 
+	cell_put_variables(step->watch.cell, &outfit.variables);
 	if (relay_connect(step->relay, local_id, step->permit->needs->user_id, outfit.streams,
 			  err) == 0 &&
 	    (!step->pmi ||
@@ -313,6 +319,10 @@ static int start_tasks(struct step_watch *step, struct error *err)
 		return -1;
 	if (watch_save(watch, STAGE_RUNNING) < 0)
 		return error_errno(err, "cannot write to the spool %s", watch->site->spool->path);
+	if (cell_open_for_step(&watch->cell, watch->site, &watch->entry, step->permit, step->spec,
+			       err) < 0)
+		return -1;
+	step->setting.cell = watch->cell;
 	if ((step->spec->output || step->spec->errors) && pipe2(gate, O_CLOEXEC) < 0)
 		return error_errno(err, "cannot make a pipe");
 	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_files, most_files });

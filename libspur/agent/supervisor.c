@@ -193,6 +193,9 @@ static void tell_agent(struct supervisor *supervisor, const struct message *mess
 static void report_end(struct supervisor *supervisor)
 {
 	AUTO(watch) watch = TAKE(supervisor->watch);
+
+	cell_close(TAKE(watch->cell));
+
 	bool recorded = watch_save(watch, STAGE_ENDED) == 0;
 	struct run_end end = spool_entry_end(&watch->entry);
 

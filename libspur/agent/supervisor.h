@@ -21,7 +21,8 @@ struct site {
 	struct config *config;
 	const struct node *node; /* in the configuration */
 	struct spool *spool;
-	struct rlimit file_limit; /* before the agent raised its own */
+	struct containment *containment; /* or NULL */
+	struct rlimit file_limit;	 /* before the agent raised its own */
 };
 
 /* With nothing to run, the entry lost its supervisor, and only its leftover processes need ending.

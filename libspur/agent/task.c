@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "agent/contain.h"
 #include "agent/environment.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -34,6 +35,7 @@ static char **build_environment(const struct task_setting *setting,
 	struct buffer block = { 0 };
 
 	owner_fill_source(setting->owner, setting->site, &source.job);
+	source.job.open_gpus = cell_gpus(setting->cell);
 	step_env_put(&block, &source, buffer_span(&setting->spec->environment));
 	buffer_append(&block, TASK_PID_BLANK, sizeof(TASK_PID_BLANK));
 	mark_put(&block, setting->site->spool, setting->entry);
@@ -45,6 +47,8 @@ static struct spawn_plan plan_setting(const struct task_setting *setting,
 				      const struct task_outfit *outfit)
 {
 	struct spawn_plan plan = {
+		.cell = setting->cell,
+		.local_id = outfit->local_id,
 		.credentials = setting->owner->credentials,
 		.inheritance.umask = S_IWGRP | S_IWOTH,
 		.folder = text_or(setting->spec->folder, "/tmp"),
@@ -164,6 +168,7 @@ static _Noreturn void become_task(const struct task_setting *setting,
 	if (spawn_enter(&plan, &err) != FAULT_NONE)
 		_exit(EXIT_FAILURE);
 	pass_gate(setting->gate);
+	cell_report_binding(setting->cell, outfit->local_id, rank);
 	if (spec->label && label_files(&plan, rank, step_tasks(setting->permit->step)) < 0) {
 		spawn_say("cannot label the output of task %u: %m", rank);
 	} else if (!spec->programs || programs_command(spec->programs, rank, &argv) < 0) {

@@ -10,6 +10,7 @@ struct task_setting {
 	const struct task_spec *spec;
 	const struct owner *owner;
 	uint32_t part;
+	const struct cell *cell;
 	/* A pipe, or zeros. Each task holds it until its files are open, then waits for its end. */
 	int gate[2];
 };

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "agent/contain.h"
 #include "agent/pool.h"
 #include "base/heap.h"
 #include "base/log.h"
@@ -125,6 +126,7 @@ static int settle(struct ward *ward, struct error *err)
 
 		on_ended(ward, &end);
 	} else if (entry.stage == STAGE_ASSIGNED) {
+		containment_evict(wards->site->containment, &entry);
 		wards->events->never_began(ward_free(ward));
 	} else {
 		entry.stage = STAGE_RUNNING;

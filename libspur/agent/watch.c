@@ -1,6 +1,8 @@
 #include "agent/watch.h"
 
+#include <inttypes.h>
 #include <signal.h>
+#include <slurm/spur.h>
 #include <stdio.h>
 #include <sys/wait.h>
 
@@ -63,7 +65,7 @@ static void sound_alarm(struct watch *watch)
 /* A process that waits in the kernel, as in vfork, never shows as stopped: give up in the end. */
 static void freeze(struct watch *watch)
 {
-	if (!watch->sheltered && !descendants_stop() &&
+	if (!watch->sheltered && !cell_freeze(watch->cell) && !descendants_stop() &&
 	    watch->pause_ms[CHORE_FREEZE] < LONGEST_PAUSE_MS)
 		watch_retry(watch, CHORE_FREEZE);
 }
@@ -72,6 +74,7 @@ static void thaw(struct watch *watch)
 {
 	watch->suspended = false;
 	watch->due_us[CHORE_FREEZE] = 0;
+	cell_thaw(watch->cell);
 	descendants_continue();
 }
 
@@ -88,6 +91,7 @@ static void kill_all(struct watch *watch)
 	/* Stopped processes cannot fork faster than they are killed. */
 	descendants_stop();
 	descendants_signal(SIGKILL);
+	cell_thaw(watch->cell);
 	watch_retry(watch, CHORE_KILL);
 }
 
@@ -145,6 +149,23 @@ void watch_settle_up(struct watch *watch)
 	meter_clear(&watch->meter);
 }
 
+bool watch_note_oom(struct watch *watch, struct buffer *out)
+{
+	uint64_t kills = cell_oom_kills(watch->cell);
+
+	if (kills == 0)
+		return false;
+	watch->entry.status = SPUR_STATUS_OOM;
+	buffer_printf(out, "Detected %" PRIu64 " oom_kill event%s in StepId=%u.", kills,
+		      kills == 1 ? "" : "s", watch->entry.run.job_id);
+	if (watch->entry.step_id == SLURM_BATCH_SCRIPT)
+		buffer_puts(out, "batch");
+	else
+		buffer_printf(out, "%u", watch->entry.step_id);
+	buffer_puts(out, ". Some of the step tasks have been OOM Killed.");
+	return true;
+}
+
 void watch_reap(struct watch *watch)
 {
 	bool reaped = false;
@@ -160,6 +181,8 @@ void watch_reap(struct watch *watch)
 	}
 	if (child < 0 && reaped && watch->kind->emptied) {
 		memset(watch->due_us, 0, sizeof(watch->due_us));
+		/* Or the next process would freeze while the supervisor waits for it to start. */
+		cell_thaw(watch->cell);
 		watch->kind->emptied(watch);
 	}
 }
@@ -248,6 +271,7 @@ static void kill_strays(struct watch *watch)
 	struct trail trail = { MUST(mark.data), entry->user_id, entry->leader,
 			       entry->leader_birth_ticks };
 
+	containment_evict(watch->site->containment, entry);
 	watch->over = strays_kill(&trail) == 0;
 	watch_retry(watch, CHORE_ALARM);
 }

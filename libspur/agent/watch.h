@@ -3,6 +3,7 @@
  * This is what every kind has in common: reaping, measuring, stopping and killing.
  */
 #pragma once
+#include "agent/contain.h"
 #include "agent/meter.h"
 #include "agent/poller.h"
 #include "agent/supervisor.h"
@@ -43,6 +44,7 @@ struct watch {
 	uint32_t slot;
 	struct spool_entry entry;
 	struct meter meter;
+	struct cell *cell; /* or NULL */
 	bool suspended, stopping, over;
 	bool sheltered; /* its processes are the site's, which no suspension stops */
 	bool news;	/* the agent has yet to hear of the entry's progress */
@@ -77,6 +79,9 @@ void watch_retry(struct watch *watch, enum chore chore);
 /* Call once tasks have begun, and once all their processes have gone. */
 void watch_settle_in(struct watch *watch);
 void watch_settle_up(struct watch *watch);
+
+/* If a process was killed for want of memory, makes that the status and appends the news. */
+bool watch_note_oom(struct watch *watch, struct buffer *out);
 
 int watch_save(struct watch *watch, enum stage stage);
 void watch_note_fault(struct watch *watch, enum run_fault fault, const char *detail);

@@ -15,10 +15,11 @@
 #define PUBLIC job_desc_msg_t
 #define MODEL struct step_needs
 static const struct member needs_rows[] = {
-	COPIED(cpus_per_task),	 COPIED(exc_nodes),	COPIED(max_nodes),  COPIED(min_nodes),
-	COPIED(ntasks_per_node), COPIED(num_tasks),	COPIED(plane_size), COPIED(pn_min_memory),
-	COPIED(req_nodes),	 COPIED(task_dist),	COPIED(time_limit), COPIED(tres_per_job),
-	COPIED(tres_per_node),	 COPIED(tres_per_task),
+	COPIED(cpus_per_task), COPIED(exc_nodes),	COPIED(max_nodes),
+	COPIED(min_nodes),     COPIED(ntasks_per_node), COPIED(num_tasks),
+	COPIED(plane_size),    COPIED(pn_min_memory),	COPIED(req_nodes),
+	COPIED(task_dist),     COPIED(time_limit),	COPIED(tres_per_job),
+	COPIED(tres_per_node), COPIED(tres_per_task),	COPIED(threads_per_core),
 };
 #undef PUBLIC
 #undef MODEL

@@ -16,8 +16,12 @@ typedef slurm_step_launch_params_t params_t;
 #define PUBLIC params_t
 #define MODEL struct task_spec
 static const struct member params_rows[] = {
+	COPIED(cpu_bind),
+	COPIED(cpu_bind_type),
 	COPIED_AS(cwd, folder),
 	COPIED_AS(labelio, label),
+	COPIED(mem_bind),
+	COPIED(mem_bind_type),
 	COPIED(open_mode),
 	COPIED(preserve_env),
 	COPIED_AS(remote_error_filename, errors),
@@ -28,15 +32,11 @@ static const struct member params_rows[] = {
 	REFUSED(accel_bind_type),
 	REFUSED(acctg_freq),
 	REFUSED(container),
-	REFUSED(cpu_bind),
-	REFUSED(cpu_bind_type, .harmless = CPU_BIND_NONE),
 	REFUSED_NO_VAL(cpu_freq_gov),
 	REFUSED_NO_VAL(cpu_freq_max),
 	REFUSED_NO_VAL(cpu_freq_min),
 	REFUSED_NO_VAL(het_job_id),
 	REFUSED_NO_VAL(het_job_offset),
-	REFUSED(mem_bind),
-	REFUSED(mem_bind_type, .harmless = MEM_BIND_NONE),
 	REFUSED(no_alloc),
 	REFUSED(oom_kill_step),
 	REFUSED(parallel_debug),

@@ -7,7 +7,7 @@
 
 static int (*const daemon_steps[])(struct loader *loader, struct error *err) = {
 	nodes_load,	 additions_load, node_sets_load, partitions_load,
-	down_nodes_load, gres_load,	 cgroup_check,
+	down_nodes_load, gres_load,	 cgroup_load,
 };
 
 int loader_spend(struct loader *loader, size_t mentions, struct error *err)
@@ -223,6 +223,7 @@ void config_free(struct config *config)
 		config->priority.parameters,
 		config->preemption.type,
 		config->accounting.storage_type,
+		config->contain.mountpoint,
 	};
 
 	ARRAY_FOREACH (text, texts)

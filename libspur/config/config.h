@@ -1,4 +1,4 @@
-/* slurm.conf and gres.conf, read and checked. A loaded configuration never changes. */
+/* slurm.conf and its companions, read and checked. A loaded configuration never changes. */
 #pragma once
 #include "base/record.h"
 #include "model/node.h"
@@ -114,6 +114,37 @@ struct hook_settings {
 	bool no_hold_on_failure;
 };
 
+enum { TASK_AFFINITY = 1 << 0, TASK_CGROUP = 1 << 1 };
+enum cgroup_version { CGROUPS_AS_MOUNTED, CGROUPS_V1, CGROUPS_V2, CGROUPS_DISABLED };
+enum {
+	CONSTRAIN_CORES = 1 << 0,
+	CONSTRAIN_DEVICES = 1 << 1,
+	CONSTRAIN_RAM = 1 << 2,
+	CONSTRAIN_SWAP = 1 << 3,
+	CONSTRAIN_MEMORY = CONSTRAIN_RAM | CONSTRAIN_SWAP,
+};
+
+/* How nodes hold jobs to what they were given. From `version` on, it is cgroup.conf. */
+struct contain_settings {
+	bool tracks;		/* ProctrackType=proctrack/cgroup */
+	uint8_t task_plugins;	/* TASK_* */
+	uint32_t binding;	/* TaskPluginParam, as a cpu_bind_type_t */
+	uint32_t fallback_unit; /* its Autobind: CPU_AUTO_BIND_TO_* */
+
+	uint8_t version;
+	char *mountpoint;
+	uint8_t constraints; /* CONSTRAIN_*; none without task/cgroup */
+	double ram_percent, swap_percent, most_ram_percent, most_swap_percent;
+	uint64_t least_ram_mb;
+	uint16_t swappiness; /* or INFINITE16 */
+};
+
+/* Whether it matters which CPUs a step has, and not only how many. */
+static inline bool contain_places_tasks(const struct contain_settings *settings)
+{
+	return settings->task_plugins != 0;
+}
+
 struct config {
 	struct config_source source;
 	char *cluster_name;
@@ -158,6 +189,7 @@ struct config {
 	char *mail_program, *mail_domain;
 	char *propagate_limits, *propagate_limits_except;
 	struct hook_settings hooks;
+	struct contain_settings contain;
 	uint32_t max_step_count, max_tasks_per_node;
 	uint32_t sample_interval_s; /* at which the memory of tasks is measured; 0 for never */
 	char *gres_types;

@@ -33,6 +33,21 @@ static const struct choice reset_periods[] = {
 	{ "YEARLY", PRIORITY_RESET_YEARLY },   { NULL, 0 },
 };
 
+/* Without cgroups, a supervisor finds every descendant, which is more than the others ask. */
+static const struct choice trackers[] = {
+	{ "cgroup", true },
+	{ "linuxproc", false },
+	{ "pgid", false },
+	{ NULL, 0 },
+};
+
+static const struct choice task_plugins[] = {
+	{ "affinity", TASK_AFFINITY },
+	{ "cgroup", TASK_CGROUP },
+	{ "none", 0 },
+	{ NULL, 0 },
+};
+
 const struct key global_keys[] = {
 	UNUSED("AccountingStorageBackupHost", WHY_ACCOUNTING),
 	READ("AccountingStorageEnforce", enforcement, .words = accounting_enforce_words),
@@ -220,7 +235,8 @@ const struct key global_keys[] = {
 	USED("PriorityWeightQOS", number, priority.qos, .fallback = "0"),
 	USED("PriorityWeightTRES", text, priority.tres_weights),
 	READ("PrivateData", known_words, .words = private_data_words),
-	UNUSED("ProctrackType", "each job's supervisor tracks its processes"),
+	USED("ProctrackType", plugin_bits, contain.tracks, .text = "proctrack", .choices = trackers,
+	     .fallback = "proctrack/linuxproc"),
 	USED("Prolog", programs, hooks.prolog, .repeats = true),
 	USED("PrologEpilogTimeout", number, hooks.timeout_s, SECONDS),
 	WORDS("PrologFlags", prolog_words),
@@ -303,7 +319,8 @@ const struct key global_keys[] = {
 	UNUSED("SwitchParameters", "it is for SwitchType"),
 	REFUSED("SwitchType", "interconnect plugins", .fallback = "switch/none,none"),
 	USED("TaskEpilog", path, hooks.task_epilog),
-	UNUSED("TaskPlugin", WHY_UNBOUND),
+	USED("TaskPlugin", plugin_bits, contain.task_plugins, .text = "task",
+	     .choices = task_plugins),
 	WORDS("TaskPluginParam", task_plugin_words),
 	USED("TaskProlog", path, hooks.task_prolog),
 	USED("TCPTimeout", number, network.connect_timeout_s, .fallback = "2", .least = 1,

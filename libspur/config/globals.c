@@ -165,6 +165,10 @@ static int finish_for_daemons(struct config *config, const struct line **last, s
 		return place_refuse(
 			err, &last[key_find(global_keys, "PreemptMode") - global_keys]->place,
 			"PreemptMode needs a PreemptType: add one, or remove it");
+	if (__builtin_popcount(config->contain.binding & ~CPU_BIND_VERBOSE) > 1)
+		return place_refuse(
+			err, &last[key_find(global_keys, "TaskPluginParam") - global_keys]->place,
+			"TaskPluginParam takes one of None, Threads, Cores and Sockets");
 	if (!(config->select_type_param &
 	      (SELECT_CPU | SELECT_CORE | SELECT_SOCKET | SELECT_MEMORY)))
 		config->select_type_param |= SELECT_CORE | SELECT_MEMORY;

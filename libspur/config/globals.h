@@ -12,7 +12,8 @@ extern const struct value_type licenses_value, resource_limits_value, idle_exit_
 extern const struct value_type job_comment_value, tres_names_value, enforcement_value;
 extern const struct value_type auth_type_value, tls_type_value;
 extern const struct value_type mpi_value, sample_interval_value;
-extern const struct value_type programs_value; /* adds a path to a struct strings */
+extern const struct value_type plugin_bits_value; /* a list of the key's `choices` */
+extern const struct value_type programs_value;	  /* adds a path to a struct strings */
 
 /* The words of the keys that take a list. */
 extern const struct key accounting_enforce_words[], dependency_words[], job_gather_words[];
@@ -26,7 +27,7 @@ extern const struct key health_check_words[];
 #define LACK_RESERVATION_HOOKS "prologs and epilogs of reservations"
 #define LACK_POWER_SAVING "power saving"
 #define LACK_TOPOLOGY "placement by network topology"
-#define LACK_BINDING "binding tasks to CPUs"
+#define LACK_BINDING "a binding for each node or partition (TaskPluginParam sets one for all)"
 #define LACK_FREQUENCIES "setting clock frequencies"
 
 /* Why several keys are accepted and not used. */
@@ -34,4 +35,5 @@ extern const struct key health_check_words[];
 #define WHY_OWN_CERTIFICATES "each daemon makes its own certificate, or reads TLSParameters' files"
 #define WHY_GATHERING "Spur measures only the CPU time, resident memory and I/O of steps"
 #define WHY_NO_POWER_SAVING "there is no power saving"
-#define WHY_UNBOUND "tasks are not bound to CPUs"
+#define WHY_AS_WRITTEN "sockets and cores are as hwloc names them"
+#define WHY_SPECIALISED "nothing is bound to the specialised cores, which are a node's last"

@@ -163,7 +163,7 @@ static const struct key flag_words[] = {
 
 const struct key gres_keys[] = {
 	USED("AutoDetect", choice, detects, .choices = detectors),
-	UNUSED("Cores", WHY_UNBOUND),
+	UNUSED("Cores", "CPUs are chosen without regard to devices"),
 	USED("Count", count, count),
 	ALIAS("CPUs", "Cores"),
 	USED("File", borrowed, file_list),

@@ -40,7 +40,7 @@ int node_sets_load(struct loader *loader, struct error *err);
 int partitions_load(struct loader *loader, struct error *err);
 int down_nodes_load(struct loader *loader, struct error *err);
 int gres_load(struct loader *loader, struct error *err);
-int cgroup_check(struct loader *loader, struct error *err);
+int cgroup_load(struct loader *loader, struct error *err);
 
 /* Counts work towards CONFIG_MOST_MENTIONS, so that a short file cannot take long. */
 int loader_spend(struct loader *loader, size_t mentions, struct error *err);

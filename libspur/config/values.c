@@ -181,7 +181,7 @@ static const struct choice *choice_parse(const struct choice *choices, const cha
 static int read_choice(const struct assignment *assignment, struct error *err)
 {
 	const struct choice *choice =
-		choice_parse(assignment->key->choices, assignment->value, err);
+		choice_parse(assignment->key->choices, text_or(assignment->value, ""), err);
 
 	if (!choice)
 		return -1;

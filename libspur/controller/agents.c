@@ -1,7 +1,5 @@
 #include "controller/agents.h"
 
-#include <sys/wait.h>
-
 #include "base/log.h"
 #include "base/text.h"
 #include "controller/hooks.h"
@@ -90,10 +88,7 @@ static struct ending ending_of(const struct run_end *end)
 	/* It may have done anything, so it is not run again. */
 	if (end->fault != FAULT_NONE)
 		return (struct ending){ JOB_NODE_FAIL, FAIL_DOWN_NODE, NO_VAL, end->detail };
-	if (end->status == 0)
-		return (struct ending){ JOB_COMPLETE, .by = NO_VAL };
-	return (struct ending){ JOB_FAILED, WIFSIGNALED(end->status) ? FAIL_SIGNAL : FAIL_EXIT_CODE,
-				NO_VAL, end->detail };
+	return ending_of_status(end->status, end->detail);
 }
 
 static void drain_if_at_fault(struct cluster *cluster, struct host *host, const struct run_end *end)

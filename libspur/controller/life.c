@@ -1,5 +1,6 @@
 #include "controller/life.h"
 
+#include <slurm/spur.h>
 #include <sys/wait.h>
 
 #include "base/log.h"
@@ -124,14 +125,20 @@ void job_end(struct cluster *cluster, struct job *job, const struct ending *endi
 	finish(cluster, job);
 }
 
+struct ending ending_of_status(uint32_t status, const char *detail)
+{
+	if (status == 0)
+		return (struct ending){ JOB_COMPLETE, .by = NO_VAL };
+	if (status == SPUR_STATUS_OOM)
+		return (struct ending){ JOB_OOM, FAIL_OOM, NO_VAL, detail };
+	return (struct ending){ JOB_FAILED, WIFSIGNALED(status) ? FAIL_SIGNAL : FAIL_EXIT_CODE,
+				NO_VAL, detail };
+}
+
 void job_end_with_status(struct cluster *cluster, struct job *job, uint32_t status)
 {
-	struct ending ending = { JOB_COMPLETE, .by = NO_VAL };
+	struct ending ending = ending_of_status(status, NULL);
 
-	if (status)
-		ending = (struct ending){ JOB_FAILED,
-					  WIFSIGNALED(status) ? FAIL_SIGNAL : FAIL_EXIT_CODE,
-					  .by = NO_VAL };
 	job->run->status = status;
 	job_end(cluster, job, &ending);
 }

@@ -23,6 +23,9 @@ bool job_start(struct cluster *cluster, struct job *job, struct placement *place
 void job_suspend(struct cluster *cluster, struct job *job, uint32_t by);
 void job_resume(struct cluster *cluster, struct job *job);
 
+/* For a job whose script or command has exited of itself. The result borrows the detail. */
+struct ending ending_of_status(uint32_t status, const char *detail);
+
 void job_end(struct cluster *cluster, struct job *job, const struct ending *ending);
 /* For an allocation whose command has exited. */
 void job_end_with_status(struct cluster *cluster, struct job *job, uint32_t status);

@@ -9,6 +9,7 @@
 #include "controller/history/archive.h"
 #include "controller/life.h"
 #include "controller/runs.h"
+#include "controller/step_cpus.h"
 #include "controller/step_waits.h"
 #include "model/step_layout.h"
 #include "rpc/step_messages.h"
@@ -229,6 +230,7 @@ struct step *step_create(struct cluster *cluster, struct job *job, struct step *
 	if (step_lay_out(wanted, &ground, err) < 0 || check_readiness(job, wanted, err) < 0)
 		return NULL;
 
+	step_choose_cpus(cluster, job, wanted);
 	free(TAKE(wanted->needs->req_nodes));
 	free(TAKE(wanted->needs->exc_nodes));
 	wanted->id = job->run->step_count++;

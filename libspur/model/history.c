@@ -134,6 +134,8 @@ static void add_part(struct stint *stint, uint32_t cpus, uint64_t memory_mb,
 
 static uint32_t state_after(uint32_t status)
 {
+	if (status == SPUR_STATUS_OOM)
+		return JOB_OOM;
 	return status == 0 ? JOB_COMPLETE : WIFSIGNALED(status) ? JOB_CANCELLED : JOB_FAILED;
 }
 

@@ -357,11 +357,21 @@ static void put_gpu_requests(struct buffer *block, const struct job_needs *needs
 	put_gpu_request(block, "SLURM_MEM_PER_GPU", needs->mem_per_tres);
 }
 
+/* A GPU's runtime numbers only those that it can open. */
+static uint32_t number_as_seen(uint32_t index, const struct numbers *open_gpus)
+{
+	for (uint32_t i = 0; open_gpus && i < open_gpus->count; i++)
+		if (open_gpus->items[i] == index)
+			return i;
+	return index;
+}
+
 void job_env_put_gpus(struct buffer *block, const char *list_name, const struct grant *grants,
-		      const struct device *devices, uint32_t count)
+		      const struct device *devices, uint32_t count, const struct numbers *open_gpus)
 {
 	SCOPED(numbers) indexes = { 0 };
 	SCOPED(buffer) list = { 0 };
+	SCOPED(buffer) as_seen = { 0 };
 	uint64_t gpus = 0, shards = 0;
 	unsigned flags = 0;
 
@@ -377,16 +387,19 @@ void job_env_put_gpus(struct buffer *block, const char *list_name, const struct 
 			block->failed = true;
 	}
 	numbers_sort_unique(&indexes);
-	VEC_FOREACH (index, &indexes)
+	VEC_FOREACH (index, &indexes) {
 		buffer_printf(&list, "%s%u", list.size ? "," : "", *index);
-	block->failed |= list.failed;
+		buffer_printf(&as_seen, "%s%u", as_seen.size ? "," : "",
+			      number_as_seen(*index, open_gpus));
+	}
+	block->failed |= list.failed || as_seen.failed;
 
 	PUT_IF_GIVEN(block, "SLURM_GPUS_ON_NODE", gpus);
 	PUT_IF_GIVEN(block, "SLURM_SHARDS_ON_NODE", shards);
 	job_env_put_text(block, list_name, list.data);
 	ARRAY_FOREACH (gpu, gpu_variables)
 		if (flags & gpu->flag)
-			job_env_put_text(block, gpu->name, list.data);
+			job_env_put_text(block, gpu->name, as_seen.data);
 }
 
 static void put_job(struct buffer *block, const struct job_env_source *source)
@@ -409,7 +422,7 @@ void job_env_put(struct buffer *block, const struct job_env_source *source, stru
 	put_job(block, source);
 	put_script(block, source);
 	job_env_put_gpus(block, "SLURM_JOB_GPUS", share->grants.items, source->devices,
-			 share->grants.count);
+			 share->grants.count, source->open_gpus);
 }
 
 void job_env_put_allocation(struct buffer *block, const struct job_env_source *source,

@@ -19,9 +19,10 @@ struct job_env_source {
 	const struct job *job; /* with its run */
 	const struct job_needs *needs;
 	const struct job_details *details;
-	uint32_t share;		      /* on which the script runs */
-	const struct device *devices; /* one for each grant of that share */
-	const struct node *node;      /* that share's, as configured */
+	uint32_t share;			 /* on which the script runs */
+	const struct device *devices;	 /* one for each grant of that share */
+	const struct node *node;	 /* that share's, as configured */
+	const struct numbers *open_gpus; /* all that can be opened, rising; NULL for any */
 	const char *user_name, *cluster_name;
 	const char *config_file, *personal_home; /* one is NULL */
 };
@@ -54,4 +55,5 @@ void job_env_put_distribution(struct buffer *block, uint32_t layout, uint16_t pl
 
 /* Appends the variables that say which GPUs to use. There is a device for each grant. */
 void job_env_put_gpus(struct buffer *block, const char *list_name, const struct grant *grants,
-		      const struct device *devices, uint32_t count);
+		      const struct device *devices, uint32_t count,
+		      const struct numbers *open_gpus);

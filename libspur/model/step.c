@@ -1,5 +1,6 @@
 #include "model/step.h"
 
+#include <slurm/spur.h>
 #include <sys/wait.h>
 
 #define RECORD struct step_needs
@@ -20,14 +21,15 @@ static const struct field step_needs_fields[] = {
 	FIELD(14, tres_per_node),
 	FIELD(15, tres_per_task),
 	OPTIONAL(16, time_limit),
+	OPTIONAL(17, threads_per_core),
 };
 #undef RECORD
 DEFINE_RECORD(step_needs);
 
 #define RECORD struct step_part
 static const struct field step_part_fields[] = {
-	FIELD(1, share),     FIELD(2, ranks),	     FIELD(3, cpus),
-	FIELD(4, memory_mb), LIST(5, grants, grant), FIELD(6, ended),
+	FIELD(1, share),	FIELD(2, ranks), FIELD(3, cpus),    FIELD(4, memory_mb),
+	LIST(5, grants, grant), FIELD(6, ended), FIELD(7, cpu_ids),
 };
 #undef RECORD
 DEFINE_RECORD(step_part);
@@ -92,8 +94,15 @@ bool step_is_valid(const struct step *step, const struct run *run)
 	return true;
 }
 
+uint16_t step_threads_per_core(const struct step_needs *needs, const struct job_needs *of_job)
+{
+	return GIVEN_OR(needs->threads_per_core, GIVEN_OR(of_job->threads_per_core, 0));
+}
+
 uint32_t status_worse(uint32_t a, uint32_t b)
 {
+	if (a == SPUR_STATUS_OOM || b == SPUR_STATUS_OOM)
+		return SPUR_STATUS_OOM;
 	if (WIFSIGNALED(a) != WIFSIGNALED(b))
 		return WIFSIGNALED(a) ? a : b;
 	return MAX(a, b);

@@ -8,7 +8,7 @@
 struct step_needs {
 	uint32_t flags; /* SSF_WHOLE, SSF_OVERLAP_FORCE, SSF_OVERCOMMIT and so on */
 	uint32_t min_nodes, max_nodes, num_tasks, task_dist;
-	uint16_t cpus_per_task, ntasks_per_node, plane_size;
+	uint16_t cpus_per_task, ntasks_per_node, plane_size, threads_per_core;
 	uint32_t relative; /* how many of the job's first nodes to pass over */
 	char *req_nodes, *exc_nodes;
 	uint64_t pn_min_memory;
@@ -22,6 +22,7 @@ struct step_part {
 	uint32_t share;	      /* an index into the run's shares */
 	struct numbers ranks; /* of its tasks, rising */
 	uint32_t cpus;
+	char *cpu_ids;		  /* as in a share; NULL unless the cluster places tasks */
 	uint64_t memory_mb;	  /* set aside for it; 0 if it shares all of the job's */
 	VEC(struct grant) grants; /* the same for devices */
 	bool ended;
@@ -57,8 +58,11 @@ bool step_is_exclusive(const struct step_needs *needs);
 /* Whether it names devices, or says "none". If not, it sees all of the job's. */
 bool step_names_devices(const struct step_needs *needs);
 
+/* The step's own limit, or else its job's; 0 for none. */
+uint16_t step_threads_per_core(const struct step_needs *needs, const struct job_needs *of_job);
+
 /* Whether a step that came from a store or a socket fits the run, with each rank in one part. */
 bool step_is_valid(const struct step *step, const struct run *run);
 
-/* The worse of two statuses from wait(2): a signal, or else the higher exit code. */
+/* The worse of two statuses from wait(2): SPUR_STATUS_OOM, a signal, or the higher code. */
 uint32_t status_worse(uint32_t a, uint32_t b);

@@ -86,13 +86,13 @@ static struct device *devices_of(const struct grant *grants, uint32_t count,
 }
 
 static void put_grants(struct buffer *block, const struct grant *grants, uint32_t count,
-		       const struct node *node)
+		       const struct job_env_source *job)
 {
-	AUTO_FREE struct device *devices = devices_of(grants, count, node);
+	AUTO_FREE struct device *devices = devices_of(grants, count, job->node);
 
 	block->failed |= !devices;
 	if (devices)
-		job_env_put_gpus(block, "SLURM_STEP_GPUS", grants, devices, count);
+		job_env_put_gpus(block, "SLURM_STEP_GPUS", grants, devices, count, job->open_gpus);
 }
 
 /* A step that asks for GPUs by the task has them first among its grants, in order of the tasks. */
@@ -114,7 +114,7 @@ static void put_devices(struct buffer *block, const struct step_env_source *sour
 	uint64_t each = gpus_per_task(source->step->needs);
 	SCOPED(buffer) of_job = { 0 };
 
-	put_grants(&of_job, share->grants.items, share->grants.count, source->job.node);
+	put_grants(&of_job, share->grants.items, share->grants.count, &source->job);
 	if (!step_names_devices(source->step->needs)) {
 		buffer_append(block, of_job.data, of_job.size);
 		return;
@@ -122,10 +122,10 @@ static void put_devices(struct buffer *block, const struct step_env_source *sour
 	VARIABLES_FOREACH (variable, buffer_span(&of_job))
 		buffer_printf(block, "%.*s%c", (int)strcspn(variable, "="), variable, '\0');
 	if (!each || each > part->grants.count / part->ranks.count) {
-		put_grants(block, part->grants.items, part->grants.count, source->job.node);
+		put_grants(block, part->grants.items, part->grants.count, &source->job);
 		return;
 	}
-	put_grants(block, part->grants.items + each * source->local_id, each, source->job.node);
+	put_grants(block, part->grants.items + each * source->local_id, each, &source->job);
 }
 
 static bool names_variable(struct span block, const char *variable)

@@ -9,11 +9,16 @@
 #include "base/last_error.h"
 #include "plugin/loader.h"
 
-int hardware_probe(const char *plugin_dir, struct spur_hardware *hardware, struct error *err)
+static struct plugin *load(const char *plugin_dir, struct error *err)
 {
 	AUTO_FREE char *own_folder = plugin_dir ? NULL : install_plugin_folder();
-	AUTO(plugin) plugin =
-		plugin_load(plugin_dir ? plugin_dir : own_folder, "hardware/hwloc", err);
+
+	return plugin_load(plugin_dir ? plugin_dir : own_folder, "hardware/hwloc", err);
+}
+
+int hardware_probe(const char *plugin_dir, struct spur_hardware *hardware, struct error *err)
+{
+	AUTO(plugin) plugin = load(plugin_dir, err);
 
 	if (!plugin)
 		return -1;
@@ -27,6 +32,27 @@ int hardware_probe(const char *plugin_dir, struct spur_hardware *hardware, struc
 	if (hardware_cpus(hardware) == 0 || hardware->memory_mb == 0)
 		return error_set(err, ENODEV, "hardware/hwloc found no CPUs or no memory");
 	return 0;
+}
+
+ssize_t hardware_list_cpus(const char *plugin_dir, struct spur_cpu *cpus, uint32_t room,
+			   struct error *err)
+{
+	AUTO(plugin) plugin = load(plugin_dir, err);
+	uint32_t count = room;
+
+	if (!plugin)
+		return -1;
+
+	const struct spur_hardware_ops *ops = plugin->ops;
+	int failure = ops->list_cpus(plugin->state, cpus, &count) ?: count ? 0 : ENODEV;
+
+	for (uint32_t i = 0; !failure && i < count; i++)
+		failure = cpus[i].os_index < room ? 0 : E2BIG;
+	if (failure == E2BIG)
+		return error_set(err, failure, "tasks can be bound only to CPUs below %u", room);
+	if (failure)
+		return error_set(err, failure, "cannot list the CPUs: %s", strerror(failure));
+	return count;
 }
 
 uint32_t hardware_cpus(const struct spur_hardware *hardware)

@@ -22,7 +22,7 @@ static const struct kind {
 } kinds[] = {
 	{ "accounting_storage", sizeof(struct spur_accounting_ops), 7 },
 	{ "auth", sizeof(struct spur_auth_ops), 1 },
-	{ "hardware", sizeof(struct spur_hardware_ops) },
+	{ "hardware", sizeof(struct spur_hardware_ops), 1 },
 	{ "preempt", sizeof(struct spur_preempt_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
 	{ "select", sizeof(struct spur_select_ops) },

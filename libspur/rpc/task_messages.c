@@ -39,6 +39,10 @@ static const struct field task_spec_fields[] = {
 	NESTED(13, terminal, window),
 	FIELD(14, prolog),
 	FIELD(15, epilog),
+	FIELD(20, cpu_bind_type),
+	FIELD(21, cpu_bind),
+	FIELD(22, mem_bind_type),
+	FIELD(23, mem_bind),
 };
 #undef RECORD
 DEFINE_RECORD(task_spec);

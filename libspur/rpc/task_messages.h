@@ -40,6 +40,8 @@ struct task_spec {
 	bool pmi;
 	struct window *terminal; /* task 0 gets one of this size, and the rest no streams */
 	char *prolog, *epilog;	 /* the user's own, for each task */
+	uint16_t cpu_bind_type, mem_bind_type;
+	char *cpu_bind, *mem_bind; /* the list of a map or of masks */
 };
 DECLARE_RECORD(task_spec);
 

@@ -96,7 +96,52 @@ static int probe(void *state, struct spur_hardware *hardware)
 	return failure;
 }
 
-static const struct spur_hardware_ops ops = { .size = sizeof(ops), .probe = probe };
+static uint32_t number_of_ancestor(hwloc_topology_t topology, hwloc_obj_type_t type,
+				   hwloc_obj_t cpu, uint32_t otherwise)
+{
+	hwloc_obj_t ancestor = hwloc_get_ancestor_obj_by_type(topology, type, cpu);
+
+	return ancestor ? ancestor->logical_index : otherwise;
+}
+
+static int fill_cpus(hwloc_topology_t topology, struct spur_cpu *cpus, uint32_t *count)
+{
+	uint32_t room = *count;
+
+	if (load(topology, false) < 0 ||
+	    (hwloc_topology_is_thissystem(topology) && restrict_to_binding(topology) < 0))
+		return errno ? errno : EIO;
+	*count = (uint32_t)hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
+	if (*count > room)
+		return E2BIG;
+	for (uint32_t i = 0; i < *count; i++) {
+		hwloc_obj_t cpu = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, i);
+		int memory_node = hwloc_bitmap_first(cpu->nodeset);
+
+		cpus[i] = (struct spur_cpu){
+			cpu->os_index,
+			(uint32_t)MAX(memory_node, 0),
+			number_of_ancestor(topology, HWLOC_OBJ_CORE, cpu, i),
+			number_of_ancestor(topology, HWLOC_OBJ_PACKAGE, cpu, 0),
+		};
+	}
+	return 0;
+}
+
+static int list_cpus(void *state, struct spur_cpu *cpus, uint32_t *count)
+{
+	hwloc_topology_t topology;
+
+	if (hwloc_topology_init(&topology) < 0)
+		return ENOMEM;
+
+	int failure = fill_cpus(topology, cpus, count);
+
+	hwloc_topology_destroy(topology);
+	return failure;
+}
+
+static const struct spur_hardware_ops ops = { sizeof(ops), probe, list_cpus };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {
 	.abi = SPUR_PLUGIN_ABI,

@@ -105,6 +105,19 @@ static void reads_global_keys_new_and_old(void **state)
 		  .wanted = "note slurm.conf:2: *\nnote slurm.conf:3: AccountingStorageLoc *" },
 		{ "SchedulerParameters=bf_contnue,bf_window=60",
 		  .wanted = "note slurm.conf:2: bf_contnue *: did you mean bf_continue?" },
+		{ "TaskPlugin=affinity,task/cgroup\nProctrackType=proctrack/cgroup",
+		  .files = { { "cgroup.conf", "ConstrainCores=yes\nAllowedRAMSpace=101.5" } },
+		  .wanted =
+			  "TaskPlugin=affinity,task/cgroup\nProctrackType=proctrack/cgroup\n!note *" },
+		{ "", .files = { { "cgroup.conf", "ConstrainRAMSpace=yes" } },
+		  .wanted = "note cgroup.conf:1: *add task/cgroup to TaskPlugin" },
+		{ "ProctrackType=proctrack/cgroup",
+		  .files = { { "cgroup.conf", "CgroupPlugin=disabled" } },
+		  .wanted = "refused cgroup.conf:1: CgroupPlugin=disabled rules out *" },
+		{ "TaskPlugin=task/cray_aries",
+		  .wanted = "refused *Spur has only task/affinity, *" },
+		{ "TaskPluginParam=Cores,None", .wanted = "refused *takes one of *" },
+		{ "TaskPluginParam=Autobind", .wanted = "refused *expected one of none, threads*" },
 		{ "AccountingStoragePass=secret", .wanted = "!*secret*" },
 	};
 

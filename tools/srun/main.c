@@ -219,6 +219,10 @@ static void describe_tasks(const struct settings *settings, const struct strings
 	params->mpi_plugin_name = (char *)settings->mpi;
 	params->task_prolog = (char *)unless_none(settings->task_prolog);
 	params->task_epilog = (char *)unless_none(settings->task_epilog);
+	params->cpu_bind_type = settings->cpu_binding.type;
+	params->cpu_bind = settings->cpu_binding.list;
+	params->mem_bind_type = settings->memory_binding.type;
+	params->mem_bind = settings->memory_binding.list;
 	params->open_mode = open_mode == NO_VAL8 ? 0 : open_mode;
 }
 

@@ -54,7 +54,8 @@ static const struct option_row rows[] = {
 	{ "external-launcher", .help = "overlap, for a program that starts tasks itself",
 	  FLAG(external_launcher) },
 	{ "relative", 'r', "N", "pass over the job's first N nodes", AT(set_number, relative) },
-	{ "cpu-bind", 0, "TYPE", NULL, TEXT(cpu_bind), .variable = "CPU_BIND" },
+	{ "cpu-bind", 0, "TYPE", "bind each task to CPUs; \"help\" lists the types",
+	  TEXT(cpu_bind), .variable = "CPU_BIND" },
 	{ "cpu_bind", 0, "TYPE", NULL, TEXT(cpu_bind) },
 
 	{ "label", 'l', NULL, "put the task's rank before each line", FLAG(label), .variable = "LABELIO" },
@@ -230,7 +231,6 @@ static bool binds_nothing(const char *method)
 	return true;
 }
 
-/* As in Slurm with no task plugin, tasks run unbound, with a warning. */
 static int check_binding(struct settings *settings)
 {
 	struct job_options *job = &settings->job;
@@ -239,8 +239,10 @@ static int check_binding(struct settings *settings)
 		return job_options_fail(
 			job,
 			"--gpu-bind and --tres-bind are not supported: --gpus-per-task gives each task GPUs of its own");
-	if (!binds_nothing(settings->cpu_bind) || !binds_nothing(job->mem_bind))
-		cli_note("warning: cluster configuration lacks support for cpu binding");
+	if (binding_read_cpus(&settings->cpu_binding, job, settings->cpu_bind) < 0 ||
+	    binding_read_memory(&settings->memory_binding, job, job->mem_bind) < 0)
+		return -1;
+	binding_warn_if_unsupported(&settings->cpu_binding, &settings->memory_binding);
 	return 0;
 }
 
@@ -276,7 +278,7 @@ static int check_combination(struct settings *settings)
 	for (int i = 0; i < settings->command_length; i++)
 		if (text_equal(settings->command[i], ":"))
 			return job_options_fail(job, "heterogeneous jobs are not supported");
-	return check_binding(settings);
+	return 0;
 }
 
 static int settle_folder(struct job_options *job)
@@ -308,7 +310,7 @@ int settings_read(struct settings *settings, int argc, char **argv)
 			    job_options_read_words(job, FROM_COMMAND_LINE, argc, argv);
 
 	if (first < 0 || (settings->job_id && adapt_to_job(settings) < 0) ||
-	    job_options_finish(job) < 0)
+	    job_options_finish(job) < 0 || check_binding(settings) < 0)
 		return -1;
 	settings->command = argv + first;
 	settings->command_length = argc - first;

@@ -3,6 +3,7 @@
 #include <slurm/spur.h>
 
 #include "common/job_options.h"
+#include "srun/binding.h"
 
 struct settings {
 	struct job_options job; /* first, as job_options.h requires */
@@ -14,6 +15,7 @@ struct settings {
 	uint32_t relative;
 	bool exact, overlap, external_launcher;
 	const char *cpu_bind;
+	struct binding cpu_binding, memory_binding;
 
 	/* Its tasks */
 	bool label, unbuffered, pty, multi_prog, preserve_env, broadcast;

@@ -116,7 +116,9 @@ static void report_failure(const task_exit_msg_t *exits)
 		name_tasks(&(struct numbers){ exits->task_id_list, .count = exits->num_tasks });
 	int status = (int)exits->return_code;
 
-	if (WIFEXITED(status))
+	if (status == SPUR_STATUS_OOM)
+		cli_error("%s: %s: Out Of Memory", node, tasks);
+	else if (WIFEXITED(status))
 		cli_error("%s: %s: Exited with exit code %d", node, tasks, WEXITSTATUS(status));
 	else if (WTERMSIG(status) != SIGPIPE)
 		cli_error("%s: %s: %s%s", node, tasks, strsignal(WTERMSIG(status)),
@@ -287,6 +289,8 @@ static int exit_status_of(const spur_step_info_t *info)
 {
 	int status = (int)info->status;
 
+	if (status == SPUR_STATUS_OOM)
+		return EXIT_FAILURE;
 	if (WIFSIGNALED(status))
 		return 128 + WTERMSIG(status);
 	return WEXITSTATUS(status) ?: info->error_code != 0;
