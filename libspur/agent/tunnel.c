@@ -7,7 +7,7 @@
 #include "agent/spawn.h"
 #include "rpc/tcp.h"
 
-enum { FLOW_SIZE = 4 * SPUR_TLS_RECORD_SIZE, LINGER_TICK_MS = 50 };
+enum { FLOW_SIZE = 4 * SPUR_TLS_RECORD_SIZE, LINGER_TICK_MS = 50, SENDING_TICK_MS = 1000 };
 
 /* One direction. It reads only while it is empty, which passes back-pressure on. */
 struct flow {
@@ -56,24 +56,30 @@ static struct pollfd wish_of(const struct flow *flow)
 	return (struct pollfd){ flow->has_ended ? -1 : flow->from->fd, POLLIN };
 }
 
-/* Closing a socket with input unread resets it, which would lose whatever is still on its way. */
-static bool has_arrived(const struct flow *outward)
+static bool is_sending(const struct connection *remote)
 {
 	int unacknowledged;
 
-	return outward->has_ended &&
-	       (ioctl(outward->to->fd, SIOCOUTQ, &unacknowledged) < 0 || unacknowledged == 0);
+	return ioctl(remote->fd, SIOCOUTQ, &unacknowledged) == 0 && unacknowledged > 0;
 }
 
-static _Noreturn void tunnel(const struct connection *remote, const struct connection *local)
+static _Noreturn void tunnel(const struct connection *remote, const struct connection *local,
+			     uint32_t patience_s)
 {
 	struct flow inward = { remote, local }, outward = { local, remote };
 
-	while (!(inward.has_ended && outward.has_ended) && !has_arrived(&outward)) {
+	/* Closing a socket with input unread resets it, which would lose what is still on its way.
+	 */
+	while (!outward.has_ended || (!inward.has_ended && is_sending(remote))) {
+		int tick_ms = outward.has_ended	 ? LINGER_TICK_MS :
+			      is_sending(remote) ? SENDING_TICK_MS :
+						   -1;
 		/* The last hears of a broken connection even while neither flow is using it. */
 		struct pollfd wishes[] = { wish_of(&inward), wish_of(&outward), { remote->fd } };
 
-		poll(wishes, ARRAY_SIZE(wishes), outward.has_ended ? LINGER_TICK_MS : -1);
+		if (poll(wishes, ARRAY_SIZE(wishes), tick_ms) == 0 &&
+		    tcp_is_unanswered(remote->fd, patience_s))
+			break;
 		if (wishes[0].revents)
 			pump(&inward);
 		if (wishes[1].revents)
@@ -84,7 +90,7 @@ static _Noreturn void tunnel(const struct connection *remote, const struct conne
 	_exit(EXIT_SUCCESS);
 }
 
-static int start_tunnel(const struct connection *remote)
+static int start_tunnel(const struct connection *remote, uint32_t patience_s)
 {
 	int ends[2];
 
@@ -102,7 +108,7 @@ static int start_tunnel(const struct connection *remote)
 	descriptors_keep_only((int[]){ remote->fd, near }, 2);
 	close_range(STDIN_FILENO, STDERR_FILENO, 0);
 	sigprocmask(SIG_SETMASK, &(sigset_t){ 0 }, NULL);
-	tunnel(remote, &(struct connection){ .fd = near });
+	tunnel(remote, &(struct connection){ .fd = near }, patience_s);
 }
 
 int tunnel_detach(struct link *link, const struct config *config)
@@ -115,5 +121,5 @@ int tunnel_detach(struct link *link, const struct config *config)
 		return TAKE_FD(remote.fd);
 	return tcp_limit_silence(remote.fd, config->slurmd_timeout_s, false) < 0 ?
 		       -1 :
-		       start_tunnel(&remote);
+		       start_tunnel(&remote, config->slurmd_timeout_s);
 }

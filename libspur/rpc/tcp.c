@@ -52,6 +52,15 @@ int tcp_limit_silence(int fd, uint32_t seconds, bool even_if_sending)
 	return 0;
 }
 
+bool tcp_is_unanswered(int fd, uint32_t seconds)
+{
+	struct tcp_info info;
+	socklen_t size = sizeof(info);
+
+	return seconds > 0 && getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) == 0 &&
+	       info.tcpi_retransmits > 0 && info.tcpi_last_ack_recv / 1000 >= seconds;
+}
+
 /* An accepted socket inherits its listener's options. */
 static int open_socket(int family)
 {

@@ -25,6 +25,9 @@ int tcp_finish_connect(int fd);
  * that is 0. With `even_if_sending` so does a busy one, but also one whose peer stops reading.
  */
 int tcp_limit_silence(int fd, uint32_t seconds, bool even_if_sending);
+/* Whether it has sent in vain for that long, unless that is 0. A peer that reads nothing answers.
+ */
+bool tcp_is_unanswered(int fd, uint32_t seconds);
 
 /* An end of a connection. The text is such as "10.0.0.7 port 41022". */
 struct endpoint {
