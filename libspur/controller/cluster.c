@@ -20,7 +20,7 @@
 #define RECORD struct counters
 static const struct field counters_fields[] = {
 	FIELD(1, sequence),    FIELD(2, last_order),  FIELD(3, last_job_id),
-	FIELD(10, last_event), FIELD(11, is_watched), FIELD(10, last_audit_id),
+	FIELD(10, last_event), FIELD(11, is_watched), FIELD(12, last_audit_id),
 };
 #undef RECORD
 DEFINE_RECORD(counters);

@@ -119,8 +119,7 @@ static void resources_become_lists(void **state)
 {
 	static const struct expectation cases[] = {
 		{ "--gres=gpu", AT(tres_per_node), .text = "gres/gpu" },
-		{ "--gres=gres/gpu:2,shard:1", AT(tres_per_node),
-		  .text = "gres/gpu:2,gres/shard:1" },
+		{ "--gres=gres/gpu:2,nic:1", AT(tres_per_node), .text = "gres/gpu:2,gres/nic:1" },
 		{ "--gres=gpu / --gres=none", AT(tres_per_node), .text = "" },
 		{ "--gres=nic --gpus-per-node=a:2", AT(tres_per_node),
 		  .text = "gres/gpu:a:2,gres/nic" },
