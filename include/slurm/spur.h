@@ -129,6 +129,27 @@ int spur_wait_jobs(const uint32_t *job_ids, uint32_t count, unsigned timeout_s, 
  */
 char **spur_allocation_environment(uint32_t job_id, char *const *base);
 
+/* Why a job waits, or ended. See spur_explain_job(3). */
+
+/* Later releases add members at the end. The texts may quote users' input. */
+typedef struct spur_explanation {
+	const char *job;	 /* "12", "12_3" or "12_[3-5]" */
+	uint32_t state, reason;	 /* as job_state and state_reason */
+	const char *text;	 /* whole sentences */
+	const char *advice;	 /* what to change, or "" */
+	bool is_hopeless;	 /* no amount of waiting lets it start */
+	time_t start_time;	 /* when it started or should, or 0 */
+	const char *const *jobs; /* the first few that are in its way, and then NULL */
+	uint32_t job_count;	 /* all that are, named or not */
+	const char *limit;	 /* that holds it, or NULL */
+	double cap, use, need;	 /* of that limit; the use is a NaN if it is private or has none */
+} spur_explanation_t;
+
+/* The job is "12" or "12_3". NULL on failure. */
+spur_explanation_t *spur_explain_job(const char *job);
+/* Accepts NULL. */
+void spur_explanation_free(spur_explanation_t *explanation);
+
 /* Events. See spur_watch_open(3). */
 
 typedef enum spur_event_kind {

@@ -3,6 +3,7 @@
 #include "base/times.h"
 #include "controller/arrays.h"
 #include "controller/life.h"
+#include "controller/loans.h"
 #include "controller/queue.h"
 #include "controller/ranking.h"
 #include "controller/scheduler.h"
@@ -93,7 +94,8 @@ bool backfill_is_due(const struct cluster *cluster)
 	if (!cluster->config->scheduler.backfill)
 		return false;
 	return backfill_is_midway(cluster) ||
-	       (backfill->due && (!queue_is_empty(cluster) || backfill->has_planned));
+	       (backfill->due &&
+		(!queue_is_empty(cluster) || backfill->has_planned || loans_are_wanted(cluster)));
 }
 
 static time_t horizon_of(const struct cluster *cluster)
@@ -162,6 +164,10 @@ static void count_cycle(struct cluster *cluster)
 static void end_cycle(struct cluster *cluster)
 {
 	struct backfill *backfill = cluster->backfill;
+	AUTO(bitmap) open = scheduler_open_hosts(cluster);
+
+	loans_offer(cluster, open);
+
 	bool due = backfill->due;
 
 	count_cycle(cluster);
@@ -202,11 +208,11 @@ static bool start_now(struct cluster *cluster, struct job *job)
 {
 	AUTO(bitmap) open = scheduler_open_hosts(cluster);
 	SCOPED(placement) placement = { 0 };
-	struct limit limit = { 0 };
+	struct attempt attempt = { open, .with_plans = true };
 
-	if (!scheduler_place_within_limits(&placement, cluster, job, open, true, &limit)) {
-		if (limit.reason)
-			queue_hold_line(cluster, line_of(job), &limit, true);
+	if (!scheduler_place(&placement, cluster, job, &attempt)) {
+		if (attempt.limit.reason)
+			queue_hold_line(cluster, line_of(job), &attempt.limit, true);
 		return false;
 	}
 	add_openings(cluster, &placement);

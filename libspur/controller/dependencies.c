@@ -44,7 +44,7 @@ static struct dependencies *dependencies_of(const struct job *job)
 	return job && job->phase == PHASE_PENDING ? job_extras(job)->dependencies : NULL;
 }
 
-static struct job *target_of(const struct cluster *cluster, const struct dependency *term)
+struct job *dependency_target(const struct cluster *cluster, const struct dependency *term)
 {
 	return term->index == NO_VAL ? job_find(cluster, term->job_id) :
 				       array_find_task(cluster, term->job_id, term->index);
@@ -107,7 +107,7 @@ static bool leads_back_to(const struct cluster *cluster, const struct dependenci
 	while (unexplored.count > 0 && !found) {
 		list = unexplored.items[--unexplored.count];
 		VEC_FOREACH (term, &list->terms) {
-			struct job *target = target_of(cluster, term);
+			struct job *target = dependency_target(cluster, term);
 
 			found |= target && names(term, job);
 			if (dependencies_of(target) && !map_get(&seen, &target->id)) {
@@ -141,7 +141,7 @@ int dependencies_prepare(const struct cluster *cluster, const struct job *job, c
 	if (dependencies_parse(parsed, text, err) < 0)
 		return -1;
 	VEC_FOREACH (term, &parsed->terms)
-		if (needs_target(cluster, term) && !target_of(cluster, term))
+		if (needs_target(cluster, term) && !dependency_target(cluster, term))
 			return error_set(
 				err, ESLURM_DEPENDENCY,
 				"job %u or that task of it does not exist, or ended more than MinJobAge ago",
@@ -205,7 +205,7 @@ static enum standing judge(struct cluster *cluster, struct job *job, struct depe
 	if (term->kind == DEPEND_SINGLETON)
 		return judge_singleton(cluster, job, term);
 
-	const struct job *target = target_of(cluster, term);
+	const struct job *target = dependency_target(cluster, term);
 
 	if (!target)
 		return MET;

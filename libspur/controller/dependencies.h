@@ -15,6 +15,9 @@ void dependencies_destroy(struct cluster *cluster);
 int dependencies_prepare(const struct cluster *cluster, const struct job *job, const char *text,
 			 struct dependencies **list, struct error *err);
 
+/* The job that a condition names, or NULL if it has been purged. */
+struct job *dependency_target(const struct cluster *cluster, const struct dependency *term);
+
 /* Gives a pending job these dependencies in place of its own, and settles what it can. */
 void dependencies_set(struct cluster *cluster, struct job *job, struct dependencies *list);
 

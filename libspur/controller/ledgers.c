@@ -30,7 +30,7 @@ static struct ledger *find_or_add(const struct cluster *cluster, struct ledger_k
 		ledger = MUST_NEW(struct ledger);
 		ledger->key = key;
 		ledger->unaged = accrual_heap();
-		ledger->hosts = MAP_BY(struct host_use, index);
+		ledger->hosts = ledger->borrowed_hosts = MAP_BY(struct host_use, index);
 		must_succeed(map_add(&cluster->ledgers->all, ledger));
 	}
 	return ledger;
@@ -213,6 +213,7 @@ static void ledger_free(struct ledger *ledger)
 	vec_release(&ledger->gates);
 	heap_clear(&ledger->unaged);
 	map_free_objects(&ledger->hosts);
+	map_free_objects(&ledger->borrowed_hosts);
 	spending_clear(&ledger->spending);
 	free(ledger);
 }
@@ -389,6 +390,7 @@ void ledgers_init(struct cluster *cluster)
 
 	ledgers->all = MAP_BY(struct ledger, key);
 	ledgers->stakes = SET_OF(struct stake, place);
+	ledgers->loans = SET_OF(struct stake, loan_place);
 	ledgers->unsaved = SET_OF(struct ledger, unsaved_place);
 	ledgers->budgets = HEAP_OF(struct ledger, budget_place, budget_ends_before);
 	ledgers->unjudged = accrual_heap();
@@ -412,6 +414,7 @@ void ledgers_destroy(struct cluster *cluster)
 	MAP_FOREACH (struct ledger, ledger, &ledgers->all)
 		ledger_free(ledger);
 	heap_clear(&ledgers->stakes);
+	heap_clear(&ledgers->loans);
 	map_clear(&ledgers->all);
 	free(ledgers);
 }

@@ -29,12 +29,13 @@ struct ledger {
 	struct ledger *parent;
 	struct ledger_list children;
 
-	uint32_t submitted;	  /* jobs and tasks that have not ended */
-	uint32_t jobs;		  /* those that are running or suspended, but for borrowers */
-	uint32_t accruing;	  /* waiting records that gain priority with age */
-	uint32_t borrowers;	  /* these spend, and count towards no other total */
-	struct map hosts;	  /* of struct host_use: the nodes that those are on */
-	struct spending spending; /* "billing" is the usage of fair share */
+	uint32_t submitted;	   /* jobs and tasks that have not ended */
+	uint32_t jobs;		   /* those that are running or suspended, but for borrowers */
+	uint32_t accruing;	   /* waiting records that gain priority with age */
+	uint32_t borrowers;	   /* these spend, and count towards no other total */
+	struct map hosts;	   /* of struct host_use: the nodes that those are on */
+	struct map borrowed_hosts; /* the same for its borrowers */
+	struct spending spending;  /* "billing" is the usage of fair share */
 
 	struct gate_list gates; /* gates.h */
 	time_t budget_time;	/* budgets.h */
@@ -55,13 +56,13 @@ struct stake {
 	double billing, usage_factor;
 	time_t limit_time; /* while it is suspended, the seconds that it has left */
 	bool is_suspended, is_borrowed;
-	uint32_t place;
+	uint32_t place, loan_place;
 };
 
 struct ledgers {
 	struct map all;
 	struct ledger *root;
-	struct heap stakes; /* a set of struct stake */
+	struct heap stakes, loans; /* sets of struct stake: all, and those of borrowers */
 	struct heap unsaved, budgets;
 	struct heap unjudged, with_turns; /* accrual.h: jobs, and ledgers, that need a look */
 	uint64_t version;  /* rises when a job starts or stops, and when usage is reset */

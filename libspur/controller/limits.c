@@ -104,6 +104,17 @@ static double need_places(const struct hearing *hearing, const struct limit *lim
 		       hearing->tasks;
 }
 
+/* False only where the end of one of the ledger's own jobs must come first. */
+static bool might_join(const struct hearing *hearing, const struct host_use *use)
+{
+	const struct venue *venue = hearing->bid->venue;
+	const struct host *host = &hearing->cluster->hosts[use->index];
+	bool is_full = host->used[AMOUNT_WHOLE_NODES] || host->summary->open_cpus == 0;
+
+	return bitmap_has(venue->part->hosts, use->index) && !venue->whole_nodes &&
+	       !(is_full && host->holds.count == use->jobs);
+}
+
 /* A node that the same jobs are on already costs nothing. */
 static double need_new_nodes(const struct hearing *hearing, const struct ledger *ledger)
 {
@@ -117,7 +128,7 @@ static double need_new_nodes(const struct hearing *hearing, const struct ledger 
 		return nodes;
 	}
 	MAP_FOREACH (struct host_use, use, &ledger->hosts)
-		if (bitmap_has(hearing->bid->venue->part->hosts, use->index) && --nodes == 0)
+		if (might_join(hearing, use) && --nodes == 0)
 			break;
 	return nodes;
 }
@@ -388,18 +399,24 @@ struct limit limits_check_accrual(const struct cluster *cluster, struct line *li
 				      needs_to_accrue });
 }
 
+void limit_put_amount(struct buffer *out, const struct limit *limit, double amount)
+{
+	if (limit->kind == CAP_GRP_WALL || limit->kind == CAP_WALL_PJ)
+		duration_put(out,
+			     amount >= INFINITE ? DURATION_UNLIMITED : (int64_t)amount * MINUTE_S);
+	else if (limit->tres && tres_is_megabytes(limit->tres))
+		text_put_megabytes(out, (uint64_t)amount);
+	else
+		buffer_printf(out, "%.0f", amount);
+}
+
 void limit_put(struct buffer *out, const struct limit *limit)
 {
 	const struct cap_type *type = &cap_types[limit->kind];
 
 	buffer_printf(out, "%s%s%s=", limit->qos ? type->qos_name : type->assoc_name,
 		      limit->tres ? " " : "", text_or(limit->tres, ""));
-	if (limit->kind == CAP_GRP_WALL || limit->kind == CAP_WALL_PJ)
-		duration_put(out, (int64_t)limit->cap * MINUTE_S);
-	else if (limit->tres && tres_is_megabytes(limit->tres))
-		text_put_megabytes(out, (uint64_t)limit->cap);
-	else
-		buffer_printf(out, "%.0f", limit->cap);
+	limit_put_amount(out, limit, limit->cap);
 	if (limit->qos)
 		buffer_printf(out, " of the QOS %s", limit->qos->name);
 	else if (limit->assoc->user)

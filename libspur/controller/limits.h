@@ -55,6 +55,8 @@ bool limit_counts_job(const struct limit *limit, const struct job *job);
 
 /* Appends "GrpTRES cpu=16 of the account physics". */
 void limit_put(struct buffer *out, const struct limit *limit);
+/* Appends its cap, its use or a need, in the limit's own unit. */
+void limit_put_amount(struct buffer *out, const struct limit *limit, double amount);
 
 /* limit_reasons.c */
 enum job_state_reason limit_reason(enum cap_kind kind, const char *tres, bool of_qos);

@@ -3,9 +3,9 @@
 #include "controller/bookings.h"
 #include "controller/parts.h"
 
-static uint32_t nodes_if_idle(const struct cluster *cluster, const struct demand *demand,
-			      const struct venue *venue, const struct job *job,
-			      const struct bitmap *hosts)
+uint32_t venue_nodes_if_idle(const struct cluster *cluster, const struct demand *demand,
+			     const struct venue *venue, const struct job *job,
+			     const struct bitmap *hosts)
 {
 	SCOPED(placement) placement = { 0 };
 	struct trial trial = { cluster, demand, venue, hosts, .as_if_idle = true };
@@ -21,7 +21,7 @@ uint32_t venue_estimate_nodes(const struct cluster *cluster, const struct demand
 
 	unbounded.max_nodes = MAX(venue->max_nodes, demand->min_nodes);
 	unbounded.most_memory_mb = 0;
-	return nodes_if_idle(cluster, demand, &unbounded, job, NULL);
+	return venue_nodes_if_idle(cluster, demand, &unbounded, job, NULL);
 }
 
 static bool clears_reservations(const struct cluster *cluster, const struct demand *demand,
@@ -32,7 +32,7 @@ static bool clears_reservations(const struct cluster *cluster, const struct dema
 	AUTO(bitmap) hosts = bitmap_copy(cluster->hosts_in_service);
 
 	return bookings_restrict(cluster, demand, &window, hosts) &&
-	       nodes_if_idle(cluster, demand, venue, job, hosts);
+	       venue_nodes_if_idle(cluster, demand, venue, job, hosts);
 }
 
 static struct obstacle venue_obstacle(const struct cluster *cluster, const struct demand *demand,
@@ -42,12 +42,12 @@ static struct obstacle venue_obstacle(const struct cluster *cluster, const struc
 		return (struct obstacle){ venue->obstacle, NULL };
 	if (clears_reservations(cluster, demand, venue, job))
 		return (struct obstacle){ 0 };
-	if (!nodes_if_idle(cluster, demand, venue, job, NULL))
+	if (!venue_nodes_if_idle(cluster, demand, venue, job, NULL))
 		return (struct obstacle){
 			WAIT_NODE_NOT_AVAIL,
 			"ReqNodeNotAvail, Requested node configuration is not available"
 		};
-	if (!nodes_if_idle(cluster, demand, venue, job, cluster->hosts_in_service))
+	if (!venue_nodes_if_idle(cluster, demand, venue, job, cluster->hosts_in_service))
 		return (struct obstacle){
 			WAIT_NODE_NOT_AVAIL,
 			"ReqNodeNotAvail, Nodes required for job are DOWN or DRAINED"

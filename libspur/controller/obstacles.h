@@ -10,7 +10,11 @@ struct obstacle {
 /* For a line that has jobs. */
 struct obstacle line_obstacle(const struct cluster *cluster, struct line *line);
 
-/* How many nodes the job would take in that venue if all were idle and up; 0 if it cannot fit. */
+/* How many nodes the job would take among these, or all, if they were idle; 0 if it cannot fit. */
+uint32_t venue_nodes_if_idle(const struct cluster *cluster, const struct demand *demand,
+			     const struct venue *venue, const struct job *job,
+			     const struct bitmap *hosts);
+/* The same among all, and whatever the partition's limits. */
 uint32_t venue_estimate_nodes(const struct cluster *cluster, const struct demand *demand,
 			      const struct venue *venue, const struct job *job);
 

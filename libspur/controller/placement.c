@@ -55,6 +55,18 @@ struct bitmap *venue_hosts(const struct demand *demand, const struct venue *venu
 	return hosts;
 }
 
+struct bitmap *demand_hosts(const struct cluster *cluster, const struct demand *demand)
+{
+	struct bitmap *all = bitmap_new(cluster->host_count);
+
+	VEC_FOREACH (venue, &demand->venues) {
+		AUTO(bitmap) hosts = venue_hosts(demand, venue);
+
+		bitmap_add(all, hosts);
+	}
+	return all;
+}
+
 /* Choosing nodes */
 
 static bool insist_on_required(struct spur_offer *offer)

@@ -7,6 +7,7 @@ struct placement {
 	uint32_t time_limit; /* in minutes, or INFINITE */
 	struct holds holds;  /* by node, then one for licenses if it has any; none is in force */
 	uint32_t node_count;
+	bool is_borrowed; /* loans.h */
 };
 
 void placement_clear(struct placement *placement);
@@ -23,6 +24,8 @@ struct bitmap *placement_hosts(const struct placement *placement, const struct c
 
 /* The caller owns the result: the nodes that the job could ever have in that venue. */
 struct bitmap *venue_hosts(const struct demand *demand, const struct venue *venue);
+/* The same in any of its venues. */
+struct bitmap *demand_hosts(const struct cluster *cluster, const struct demand *demand);
 
 /* One attempt, for exactly the trial's window. The placement is empty unless it succeeds. */
 bool placement_try(struct placement *placement, const struct trial *trial, const struct job *job);

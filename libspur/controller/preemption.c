@@ -112,13 +112,14 @@ static void evict(struct cluster *cluster, const struct victim *victim, const st
 	}
 }
 
-static bool start_on(struct cluster *cluster, struct job *job, const struct bitmap *hosts)
+static bool start_on(struct cluster *cluster, struct job *job, const struct claim *claim)
 {
 	AUTO(bitmap) usable = scheduler_usable_hosts(cluster);
 	SCOPED(placement) placement = { 0 };
+	struct attempt attempt = { usable, .may_borrow = claim->as_borrower };
 
-	bitmap_keep(usable, hosts);
-	return scheduler_place_now(&placement, cluster, job, usable, false) &&
+	bitmap_keep(usable, claim->hosts);
+	return scheduler_place(&placement, cluster, job, &attempt) &&
 	       job_start(cluster, job, &placement);
 }
 
@@ -130,7 +131,8 @@ static bool has_claim(const struct cluster *cluster, const struct job *job)
 	return false;
 }
 
-static bool search(struct eviction *eviction, struct cluster *cluster, const struct job *job)
+static bool search(struct eviction *eviction, struct cluster *cluster, const struct job *job,
+		   bool as_borrower)
 {
 	AUTO(bitmap) hosts = scheduler_usable_hosts(cluster);
 	struct line *line = line_of(job);
@@ -140,7 +142,9 @@ static bool search(struct eviction *eviction, struct cluster *cluster, const str
 		return false;
 	}
 	close_claimed(cluster, hosts);
-	if (eviction_find(eviction, cluster, job, hosts, false))
+	if (as_borrower)
+		bitmap_keep(hosts, cluster->scheduler->unclaimed_hosts);
+	if (eviction_find(eviction, cluster, job, hosts, as_borrower))
 		return true;
 	if (eviction->work > CHEAP_SEARCH)
 		line->searched_time = cluster->now;
@@ -148,14 +152,14 @@ static bool search(struct eviction *eviction, struct cluster *cluster, const str
 	return false;
 }
 
-enum preempt_result preempt_for(struct cluster *cluster, struct job *job)
+enum preempt_result preempt_for(struct cluster *cluster, struct job *job, bool as_borrower)
 {
 	SCOPED(eviction) eviction = { 0 };
 	bool displaces = false;
 
 	if (has_claim(cluster, job))
 		return PREEMPT_UNDER_WAY;
-	if (!preemption_is_on(cluster) || !search(&eviction, cluster, job))
+	if (!preemption_is_on(cluster) || !search(&eviction, cluster, job, as_borrower))
 		return PREEMPT_NOTHING;
 
 	AUTO(bitmap) hosts = placement_hosts(&eviction.placement, cluster);
@@ -170,9 +174,10 @@ enum preempt_result preempt_for(struct cluster *cluster, struct job *job)
 	preemption_close_hosts(cluster, unpaused);
 	if (!displaces && (eviction.victims.count > 0 || bitmap_count(unpaused) > 0))
 		return eviction.victims.count > 0 ? PREEMPT_UNDER_WAY : PREEMPT_NOTHING;
-	if (start_on(cluster, job, hosts))
+	if (start_on(cluster, job, &(struct claim){ job->id, hosts, as_borrower }))
 		return PREEMPT_STARTED;
-	VEC_MUST_ADD(&cluster->preemption->claims, (struct claim){ job->id, TAKE(hosts) });
+	VEC_MUST_ADD(&cluster->preemption->claims,
+		     (struct claim){ job->id, TAKE(hosts), as_borrower });
 	return PREEMPT_UNDER_WAY;
 }
 
@@ -197,7 +202,7 @@ static bool press(struct cluster *cluster, const struct claim *claim)
 	struct job *job = job_find(cluster, claim->job_id);
 
 	return job && entry_of(job)->line_place && !array_is_throttled(cluster, job) &&
-	       !start_on(cluster, job, claim->hosts) && is_clearing(cluster, claim);
+	       !start_on(cluster, job, claim) && is_clearing(cluster, claim);
 }
 
 static bool has_cpus_again(const struct job *job, const struct share *share,

@@ -8,6 +8,7 @@
 struct claim {
 	uint32_t job_id;
 	struct bitmap *hosts;
+	bool as_borrower;
 };
 
 struct preemption {
@@ -33,8 +34,8 @@ void preemption_close_hosts(const struct cluster *cluster, struct bitmap *hosts)
 
 enum preempt_result { PREEMPT_NOTHING, PREEMPT_UNDER_WAY, PREEMPT_STARTED };
 
-/* For a job that is within its limits and cannot start as things are. */
-enum preempt_result preempt_for(struct cluster *cluster, struct job *job);
+/* For a job that cannot start as things are, and is within its limits or else may borrow. */
+enum preempt_result preempt_for(struct cluster *cluster, struct job *job, bool as_borrower);
 
 /* Ends or requeues a job whose grace time is over. */
 void preemption_end_grace(struct cluster *cluster, struct job *job);

@@ -59,6 +59,7 @@ void run_begin(struct cluster *cluster, struct job *job, struct placement *place
 		.start_time = cluster->now,
 		.shares_cpus = venue->jobs_per_cpu > 1,
 		.sole_user = venue->sole_user,
+		.is_borrowed = placement->is_borrowed,
 		.eligible_time = eligible_time,
 	};
 

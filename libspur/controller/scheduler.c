@@ -5,6 +5,7 @@
 #include "controller/backfill.h"
 #include "controller/bookings.h"
 #include "controller/life.h"
+#include "controller/loans.h"
 #include "controller/offer.h"
 #include "controller/parts.h"
 #include "controller/preemption.h"
@@ -77,13 +78,15 @@ struct bitmap *scheduler_open_hosts(const struct cluster *cluster)
 }
 
 /* Returns the limit that forbids the placement, which it then empties. */
-static struct limit vet(struct placement *placement, const struct trial *trial)
+static struct limit vet(struct placement *placement, const struct trial *trial, bool may_borrow)
 {
-	struct limit limit = limits_check(trial->cluster,
-					  &(struct bid){ trial->demand, trial->venue, placement });
+	struct bid bid = { trial->demand, trial->venue, placement };
+	struct limit limit = limits_check(trial->cluster, &bid);
 
-	if (limit.reason)
-		placement_clear(placement);
+	placement->is_borrowed = limit.reason && may_borrow && loan_is_allowed(trial->cluster, bid);
+	if (!limit.reason || placement->is_borrowed)
+		return (struct limit){ 0 };
+	placement_clear(placement);
 	return limit;
 }
 
@@ -99,42 +102,35 @@ static bool place_on_counted(struct placement *placement, struct trial trial, co
 	MAP_FOREACH (struct host_use, use, &limit->ledger->hosts)
 		bitmap_set(counted, use->index, bitmap_has(trial.hosts, use->index));
 	trial.hosts = counted;
-	return placement_find(placement, trial, job) && !vet(placement, &trial).reason;
+	return placement_find(placement, trial, job) && !vet(placement, &trial, false).reason;
 }
 
-bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
-			 const struct job *job, const struct bitmap *hosts, bool with_plans)
-{
-	return scheduler_place_within_limits(placement, cluster, job, hosts, with_plans,
-					     &(struct limit){ 0 });
-}
-
-bool scheduler_place_within_limits(struct placement *placement, const struct cluster *cluster,
-				   const struct job *job, const struct bitmap *hosts,
-				   bool with_plans, struct limit *limit)
+bool scheduler_place(struct placement *placement, const struct cluster *cluster,
+		     const struct job *job, struct attempt *attempt)
 {
 	struct trial trial = {
 		.cluster = cluster,
 		.demand = line_demand(cluster, line_of(job)),
-		.hosts = hosts,
+		.hosts = attempt->hosts,
 		.window = { .now = cluster->now,
 			    .start_time = cluster->now,
-			    .with_plans = with_plans },
+			    .with_plans = attempt->with_plans },
 	};
 
 	VEC_FOREACH (venue, &trial.demand->venues) {
+		struct bid bid = { trial.demand, venue, .lifts_qos_nodes = attempt->may_borrow };
+
 		trial.venue = venue;
 		if (venue->obstacle ||
-		    (trial.demand->venues.count > 1 &&
-		     limits_check(cluster, &(struct bid){ trial.demand, venue }).reason) ||
+		    (trial.demand->venues.count > 1 && limits_check(cluster, &bid).reason) ||
 		    !placement_find(placement, trial, job))
 			continue;
 
-		struct limit found = vet(placement, &trial);
+		struct limit found = vet(placement, &trial, attempt->may_borrow);
 
 		if (!found.reason || place_on_counted(placement, trial, job, &found))
 			return true;
-		*limit = found;
+		attempt->limit = found;
 	}
 	return false;
 }
@@ -206,14 +202,14 @@ static void leave_waiting(struct cluster *cluster, struct pass *pass, struct job
 }
 
 static bool try_to_start(struct cluster *cluster, struct pass *pass, struct job *job,
-			 struct limit *limit)
+			 struct attempt *attempt)
 {
 	SCOPED(placement) placement = { 0 };
 
 	if (pass->licenses_are_awaited &&
 	    line_demand(cluster, line_of(job))->licenses.all.count > 0)
 		return false;
-	return scheduler_place_within_limits(&placement, cluster, job, pass->open, false, limit) &&
+	return scheduler_place(&placement, cluster, job, attempt) &&
 	       job_start(cluster, job, &placement);
 }
 
@@ -224,21 +220,21 @@ static void take_turn(struct cluster *cluster, struct pass *pass, struct job *jo
 		return;
 	}
 
-	struct limit limit = { 0 };
+	struct attempt attempt = { pass->open };
 
-	if (try_to_start(cluster, pass, job, &limit)) {
+	if (try_to_start(cluster, pass, job, &attempt)) {
 		pass->started++;
 		return;
 	}
 
-	enum preempt_result result = preempt_for(cluster, job);
+	enum preempt_result result = preempt_for(cluster, job, false);
 
 	if (result != PREEMPT_NOTHING)
 		preemption_close_hosts(cluster, pass->open);
 	if (result == PREEMPT_STARTED)
 		pass->started++;
-	else if (result == PREEMPT_NOTHING && limit.reason)
-		queue_hold_line(cluster, line_of(job), &limit, true);
+	else if (result == PREEMPT_NOTHING && attempt.limit.reason)
+		queue_hold_line(cluster, line_of(job), &attempt.limit, true);
 	else
 		leave_waiting(cluster, pass, job,
 			      result == PREEMPT_UNDER_WAY ? WAIT_RESOURCES : WAIT_PRIORITY);
@@ -272,6 +268,9 @@ void scheduler_run(struct cluster *cluster)
 	queue_rewind(cluster);
 	free(EXCHANGE(scheduler->unclaimed_hosts, pass.open));
 	scheduler->due = pass.started == MOST_STARTS_IN_A_PASS;
+	/* Backfill lends too, and knows better what would delay others. */
+	if (!scheduler->due && !cluster->config->scheduler.backfill)
+		loans_offer(cluster, scheduler->unclaimed_hosts);
 	scheduler->last_pass_time = cluster->now;
 	cluster->statistics.schedule_cycle_counter++;
 	cluster->statistics.schedule_cycle_depth += pass.started + pass.skipped;

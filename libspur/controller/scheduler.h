@@ -41,13 +41,17 @@ time_t scheduler_next_time(const struct cluster *cluster);
 /* Makes one bounded pass, if one is due. */
 void scheduler_run(struct cluster *cluster);
 
-/* Places a job now, in the first of its partitions that has room among these nodes. */
-bool scheduler_place_now(struct placement *placement, const struct cluster *cluster,
-			 const struct job *job, const struct bitmap *hosts, bool with_plans);
-/* The same. If there was room and a limit forbade it, that is put in an empty *limit. */
-bool scheduler_place_within_limits(struct placement *placement, const struct cluster *cluster,
-				   const struct job *job, const struct bitmap *hosts,
-				   bool with_plans, struct limit *limit);
+/* One try at starting a job. */
+struct attempt {
+	const struct bitmap *hosts;
+	bool with_plans;
+	bool may_borrow;    /* loans.h */
+	struct limit limit; /* is set if there was room, and a limit forbade it */
+};
+
+/* Places a job now, in the first of its partitions that has room. */
+bool scheduler_place(struct placement *placement, const struct cluster *cluster,
+		     const struct job *job, struct attempt *attempt);
 
 /* The caller owns each result: the nodes that are up, and those of them that preemption leaves. */
 struct bitmap *scheduler_usable_hosts(const struct cluster *cluster);

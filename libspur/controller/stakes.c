@@ -49,18 +49,20 @@ void stakes_leave_line(struct cluster *cluster, struct job *job)
 
 /* Running jobs */
 
-static void count_host(struct ledger *ledger, uint32_t index, int sign)
+static void host_uses_count(struct map *uses, const struct numbers *hosts, int sign)
 {
-	struct host_use *use = map_get(&ledger->hosts, &index);
+	VEC_FOREACH (index, hosts) {
+		struct host_use *use = map_get(uses, index);
 
-	if (!use) {
-		use = MUST_NEW(struct host_use);
-		use->index = index;
-		must_succeed(map_add(&ledger->hosts, use));
-	}
-	if ((use->jobs += sign) == 0) {
-		map_remove(&ledger->hosts, use);
-		free(use);
+		if (!use) {
+			use = MUST_NEW(struct host_use);
+			use->index = *index;
+			must_succeed(map_add(uses, use));
+		}
+		if ((use->jobs += sign) == 0) {
+			map_remove(uses, use);
+			free(use);
+		}
 	}
 }
 
@@ -93,13 +95,9 @@ static void count_in_ledger(struct ledger *ledger, const struct stake *stake, in
 			count_tres(ledger, stake, amount->tres, amount->count, sign);
 	count_tres(ledger, stake, "billing", stake->billing, sign);
 	count_tres(ledger, stake, METER_WALL, 1, sign);
-	if (stake->is_borrowed) {
-		ledger->borrowers += sign;
-	} else {
-		ledger->jobs += sign;
-		VEC_FOREACH (index, &stake->hosts)
-			count_host(ledger, *index, sign);
-	}
+	*(stake->is_borrowed ? &ledger->borrowers : &ledger->jobs) += sign;
+	host_uses_count(stake->is_borrowed ? &ledger->borrowed_hosts : &ledger->hosts,
+			&stake->hosts, sign);
 	if (ledger->jobs + ledger->borrowers == 0)
 		stop_meters(ledger);
 }
@@ -205,11 +203,14 @@ void stakes_refile(struct cluster *cluster, struct job *job)
 			refund(cluster, entry->stake);
 		withdraw(cluster, entry->stake);
 		heap_remove(&cluster->ledgers->stakes, entry->stake);
+		heap_remove(&cluster->ledgers->loans, entry->stake);
 		stake_free(TAKE(entry->stake));
 	}
 	if (runs && !entry->stake) {
 		entry->stake = stake_new(cluster, job);
 		heap_put(&cluster->ledgers->stakes, entry->stake);
+		if (entry->stake->is_borrowed)
+			heap_put(&cluster->ledgers->loans, entry->stake);
 		deposit(cluster, entry->stake, !entry->unsaved_place);
 	}
 }

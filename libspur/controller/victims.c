@@ -14,6 +14,7 @@ struct search {
 	bool as_borrower;
 	struct bitmap *hosts;
 	struct eviction *eviction;
+	struct map within_quota; /* the borrowers that have come to fit it */
 };
 
 bool job_is_paused(const struct job *job)
@@ -79,7 +80,9 @@ static bool judge(const struct search *search, struct job *job, struct victim *v
 	*victim = (struct victim){ job };
 	if (job_is_leaving(job))
 		return true;
-	victim->terms = loan_terms(cluster, search->job, job, search->as_borrower);
+	victim->terms =
+		loan_terms(cluster, search->job, search->as_borrower, job,
+			   job->run->is_borrowed && !map_get(&search->within_quota, &job->id));
 	victim->is_reclaimed = victim->terms.mode &&
 			       !is_exempt(search, job, victim->terms.exempt_s);
 	if (!victim->is_reclaimed)
@@ -140,14 +143,9 @@ static void gather(const struct search *search)
 {
 	struct cluster *cluster = search->cluster;
 	const struct demand *demand = line_demand(cluster, line_of(search->job));
-	AUTO(bitmap) wanted = bitmap_new(cluster->host_count);
+	AUTO(bitmap) wanted = demand_hosts(cluster, demand);
 	struct map seen = MAP_BY(struct job, id);
 
-	VEC_FOREACH (venue, &demand->venues) {
-		AUTO(bitmap) hosts = venue_hosts(demand, venue);
-
-		bitmap_add(wanted, hosts);
-	}
 	bitmap_keep(search->hosts, wanted);
 	BITMAP_FOREACH (i, search->hosts)
 		gather_from(search, &cluster->hosts[i], &seen);
@@ -188,7 +186,8 @@ static bool fits(const struct search *search)
 {
 	SCOPED(placement) found = { 0 };
 
-	if (!scheduler_place_now(&found, search->cluster, search->job, search->hosts, false))
+	if (!scheduler_place(&found, search->cluster, search->job,
+			     &(struct attempt){ search->hosts, .may_borrow = search->as_borrower }))
 		return false;
 	found = EXCHANGE(search->eviction->placement, found);
 	return true;
@@ -242,7 +241,9 @@ static void spare_the_rest(struct search *search)
 bool eviction_find(struct eviction *eviction, struct cluster *cluster, const struct job *job,
 		   const struct bitmap *hosts, bool as_borrower)
 {
-	struct search search = { cluster, job, as_borrower, bitmap_copy(hosts), eviction };
+	struct search search = { cluster,     job,
+				 as_borrower, bitmap_copy(hosts),
+				 eviction,    loans_within_quota(cluster, job) };
 	uint32_t kept = 0;
 
 	eviction->retry_time = FOREVER;
@@ -261,5 +262,6 @@ bool eviction_find(struct eviction *eviction, struct cluster *cluster, const str
 	}
 	eviction->victims.count = kept;
 	free(search.hosts);
+	map_clear(&search.within_quota);
 	return found;
 }

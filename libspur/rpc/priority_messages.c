@@ -1,6 +1,8 @@
 #include "rpc/priority_messages.h"
 
 DEFINE_MESSAGE(list_shares, 230, .reply = &share_list_record, .repeatable = true);
+DEFINE_MESSAGE(explain_job, 231, .body = &job_selector_record, .reply = &explanation_record,
+	       .repeatable = true);
 
 #define RECORD struct listed_share
 static const struct field listed_share_fields[] = {

@@ -1,5 +1,6 @@
 /* What clients ask the controller about fair share, and about why a job waits. */
 #pragma once
+#include "model/explanation.h"
 #include "rpc/job_messages.h"
 
 /* A member that has a namesake in spur_share_info_t has its meaning. */
@@ -18,3 +19,4 @@ struct share_list {
 DECLARE_RECORD(share_list);
 
 extern const struct message msg_list_shares; /* empty, share_list */
+extern const struct message msg_explain_job; /* job_selector, explanation */

@@ -79,6 +79,17 @@ void policy_set_cap(struct rig *rig, const char *owner, enum cap_kind kind, cons
 	commit(rig, &edit);
 }
 
+void policy_rank_qos(struct rig *rig, const char *name, uint32_t priority, const char *victim)
+{
+	SCOPED(edit) edit = edit_new(EDIT_MODIFY, ENTITY_QOS);
+
+	must_succeed(strings_add(&edit.where->qoses, name));
+	edit.qos->priority = priority;
+	if (victim)
+		must_succeed(strings_add(&edit.qos_list, victim));
+	commit(rig, &edit);
+}
+
 void policy_move(struct rig *rig, const char *account, const char *parent)
 {
 	SCOPED(edit) edit = edit_new(EDIT_MODIFY, ENTITY_ASSOC);

@@ -9,8 +9,8 @@ request_handler handle_submit, handle_await_job, handle_act_on_jobs, handle_top_
 request_handler handle_create_step, handle_await_step, handle_get_pass, handle_signal_step,
 	handle_limit_step, handle_list_steps;
 
-/* shares.c */
-request_handler handle_list_shares;
+/* shares.c, why.c */
+request_handler handle_list_shares, handle_explain_job;
 
 /* node_listing.c, node_update.c */
 request_handler handle_list_nodes, handle_list_licenses, handle_update_node;

@@ -18,6 +18,7 @@ static const struct route routes[] = {
 	ROUTE(top_jobs, ROLE_USER),
 	ROUTE(await_job, .only_reads = true),
 	ROUTE(list_shares, .only_reads = true),
+	ROUTE(explain_job, .only_reads = true),
 
 	ROUTE(create_step, ROLE_USER),
 	ROUTE(signal_step, ROLE_USER),

@@ -225,8 +225,8 @@ static int start_at_once(struct draft *draft, struct submission *submission,
 	if (draft->dependencies || job_own_reason(&draft->job, cluster->now))
 		return error_set(err, ESLURM_CAN_NOT_START_IMMEDIATELY,
 				 "the job is held, or waits for a time or another job");
-	if (!scheduler_place_now(&placement, cluster, &draft->job,
-				 cluster->scheduler->unclaimed_hosts, false))
+	if (!scheduler_place(&placement, cluster, &draft->job,
+			     &(struct attempt){ cluster->scheduler->unclaimed_hosts }))
 		return error_code(err, ESLURM_NODES_BUSY);
 
 	struct job *job = enqueue(draft, submission);
