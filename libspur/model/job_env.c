@@ -79,13 +79,12 @@ static const struct gpu_variable {
 	{ DEVICE_ENV_OPENCL, "GPU_DEVICE_ORDINAL" },
 };
 
-/* What a job gets unless it brings its own. */
-static const char *const default_variables[][2] = {
-	{ "HYDRA_LAUNCHER_EXTRA_ARGS", "--external-launcher" },
-	{ "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS", "--external-launcher" },
-	{ "OMPI_MCA_plm_slurm_args", "--external-launcher" },
-	{ "PRTE_MCA_plm_slurm_args", "--external-launcher" },
-	{ "TMPDIR", "/tmp" },
+/* The options that each kind of mpiexec gives to srun. */
+static const char *const launcher_variables[] = {
+	"HYDRA_LAUNCHER_EXTRA_ARGS",
+	"I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS",
+	"OMPI_MCA_plm_slurm_args",
+	"PRTE_MCA_plm_slurm_args",
 };
 
 static const char *value_if_named(const char *variable, const char *name)
@@ -147,6 +146,13 @@ void job_env_put_number(struct buffer *block, const char *name, uint64_t value)
 #define PUT_IF_GIVEN(block, name, value)                                                           \
 	(GIVEN(value) ? job_env_put_number(block, name, value) : (void)0)
 
+static void put_launcher_options(struct buffer *block, struct span submitted)
+{
+	ARRAY_FOREACH (name, launcher_variables)
+		if (!job_env_get(submitted, *name))
+			job_env_put_text(block, *name, "--external-launcher");
+}
+
 static void put_submitted(struct buffer *block, const struct job_env_source *source,
 			  struct span submitted)
 {
@@ -158,9 +164,9 @@ static void put_submitted(struct buffer *block, const struct job_env_source *sou
 	VARIABLES_FOREACH (variable, submitted)
 		if (strchr(variable, '=') && !is_stale(variable, source, gpu_flags))
 			buffer_append(block, variable, strlen(variable) + 1);
-	ARRAY_FOREACH (variable, default_variables)
-		if (!job_env_get(submitted, (*variable)[0]))
-			job_env_put_text(block, (*variable)[0], (*variable)[1]);
+	put_launcher_options(block, submitted);
+	if (!job_env_get(submitted, "TMPDIR"))
+		job_env_put_text(block, "TMPDIR", "/tmp");
 }
 
 static void put_cluster(struct buffer *block, const struct job_env_source *source)
@@ -431,5 +437,6 @@ void job_env_put_allocation(struct buffer *block, const struct job_env_source *s
 	VARIABLES_FOREACH (variable, inherited)
 		if (!describes_job(variable, source))
 			buffer_append(block, variable, strlen(variable) + 1);
+	put_launcher_options(block, inherited);
 	put_job(block, source);
 }
