@@ -426,6 +426,23 @@ char *spur_local_setting(const char *key);
 int spur_check_config(const char *path, void (*note)(const char *text, void *context),
 		      void *context);
 
+/* Plugins */
+
+/* Later releases add members at the end. */
+typedef struct spur_plugin_info {
+	const char *type; /* "select/cons_tres" */
+	const char *path;
+	const char *problem; /* why it would be refused, or NULL */
+} spur_plugin_info_t;
+
+typedef void spur_plugin_visitor_t(const spur_plugin_info_t *plugin, void *context);
+
+/* Load each plugin to find its problem. None is started. */
+#define SPUR_PLUGINS_EXAMINE 0x1
+
+/* Calls `visit` for each plugin in this host's PluginDir, in order of type. */
+int spur_walk_plugins(unsigned flags, spur_plugin_visitor_t *visit, void *context);
+
 /* The cluster that calls go to */
 
 typedef struct spur_cluster_status {

@@ -378,6 +378,50 @@ struct spur_accounting_ops {
 	int (*purge)(void *state, spur_cursor_t *cursor, time_t before, spur_batch_t *batch);
 };
 
+/*
+ * Kind "mpi". Each node of a step runs the plugin in a new process, as the job's user and in the
+ * step's cgroup. It may start threads, and need free nothing.
+ */
+
+/* The way to the plugin on the step's other nodes. Any thread may use it. */
+typedef struct spur_mpi_link spur_mpi_link_t;
+
+#define SPUR_MPI_EVERY_NODE UINT32_MAX
+#define SPUR_MPI_LONGEST_MESSAGE (31 << 20)
+
+/* To a node by its index, this one too. Messages keep their order. False if it is too long. */
+bool spur_mpi_send(spur_mpi_link_t *link, uint32_t node, struct spur_bytes message);
+/* Kills every task of the step, which ends with this status, as wait(2) gives it. */
+void spur_mpi_abort(spur_mpi_link_t *link, uint32_t rank, int status);
+
+struct spur_mpi_node {
+	const char *name;
+	const uint32_t *ranks; /* rising */
+	uint32_t rank_count;
+};
+
+/* It lasts as long as the process. Later releases add members at the end. */
+struct spur_mpi_step {
+	const char *name;   /* the same on every node, and no other user can guess it */
+	const char *folder; /* private and empty; it is removed when the step ends */
+	const struct spur_mpi_node *nodes;
+	uint32_t node_count, own_node, task_count;
+	spur_mpi_link_t *link;
+};
+
+/* One thread calls these, in this order. */
+struct spur_mpi_ops {
+	size_t size;
+	/* Returns 0 or -1. */
+	int (*open)(void *state, const struct spur_mpi_step *step, struct spur_fault *fault);
+	/* For each of the node's tasks: its variables, as NAME=VALUE up to a NULL. NULL fails. */
+	char **(*prepare_task)(void *state, uint32_t rank, struct spur_fault *fault);
+	void (*receive)(void *state, uint32_t sender, struct spur_bytes message);
+	void (*task_exited)(void *state, uint32_t rank, int status);
+	/* The node's tasks have gone, however they ended. It has five seconds. */
+	void (*close)(void *state);
+};
+
 /* Kind "hardware" */
 
 #define SPUR_MAX_GPUS 64

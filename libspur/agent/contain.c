@@ -229,10 +229,15 @@ void cell_close(struct cell *cell)
 	free(cell);
 }
 
+int cell_join(const struct cell *cell, struct error *err)
+{
+	return cell && cell->cgroup ? cgroup_join(cell->cgroup, err) : 0;
+}
+
 /* Joining a cpuset undoes any binding, so that comes second. */
 int cell_enter(const struct cell *cell, uint32_t local_id, struct error *err)
 {
-	if (cell && cell->cgroup && cgroup_join(cell->cgroup, err) < 0)
+	if (cell_join(cell, err) < 0)
 		return -1;
 	return cell && cell->binder ? binder_apply(cell->binder, local_id, err) : 0;
 }

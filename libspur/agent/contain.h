@@ -34,6 +34,8 @@ void cell_close(struct cell *cell);
 
 /* For a new process that still has the agent's privileges. It allocates nothing. */
 int cell_enter(const struct cell *cell, uint32_t local_id, struct error *err);
+/* The same for a process that serves the tasks, and is bound to none's CPUs. */
+int cell_join(const struct cell *cell, struct error *err);
 
 /* Tells a task's error stream how it is bound, if its user asked to hear. */
 void cell_report_binding(const struct cell *cell, uint32_t local_id, uint32_t rank);

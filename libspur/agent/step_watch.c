@@ -4,6 +4,7 @@
 #include <slurm/spur.h>
 #include <sys/wait.h>
 
+#include "agent/mpi.h"
 #include "agent/pmi.h"
 #include "agent/processes.h"
 #include "agent/relay.h"
@@ -38,6 +39,7 @@ struct step_watch {
 	struct audience *audience;
 	struct relay *relay;
 	struct pmi *pmi; /* or NULL */
+	struct mpi *mpi; /* or NULL */
 };
 
 static struct step_watch *step_of(struct watch *watch)
@@ -74,6 +76,8 @@ static void end_task(struct step_watch *step, struct task *task)
 	step->exits.status = task->status;
 	must_succeed(numbers_add(&step->exits.ranks, step->ranks->items[local_id]));
 	step->watch.entry.status = status_worse(step->watch.entry.status, task->status);
+	if (step->mpi && !step->watch.stopping)
+		mpi_note_exit(step->mpi, step->ranks->items[local_id], task->status);
 	task->pid = 0;
 	if (--step->tasks_left == 0)
 		watch_plan(&step->watch, CHORE_KILL,
@@ -126,6 +130,8 @@ static void on_emptied(struct watch *watch)
 		say(step, buffer_text(&line));
 	tell_exits(step);
 	watch_settle_up(watch);
+	if (step->mpi)
+		mpi_stop(step->mpi);
 
 	struct run_end end = spool_entry_end(&watch->entry);
 
@@ -225,6 +231,8 @@ static int on_frame(void *owner, const struct frame *frame, bool from_launcher, 
 		relay_close_output(step->relay, chunk.stream);
 	else if (frame->id == msg_fence.id && from_launcher && step->pmi)
 		pmi_learn(step->pmi, buffer_span(&chunk.bytes));
+	else if (frame->id == msg_mpi_mail.id && from_launcher && step->mpi)
+		return mpi_deliver(step->mpi, &chunk, err);
 	else
 		return error_set(err, EPROTO, "it sent message %u out of place", frame->id);
 	return 0;
@@ -277,6 +285,8 @@ static void gather(struct watch *watch, struct poller *poller)
 	tell_exits(step);
 	if (step->pmi && !step->finished)
 		pmi_gather(step->pmi, poller);
+	if (step->mpi)
+		mpi_gather(step->mpi, poller);
 	if (!step->finished)
 		relay_gather(step->relay, poller);
 	audience_gather(step->audience, poller);
@@ -291,6 +301,8 @@ static int start_task(struct step_watch *step, uint32_t local_id, struct error *
 	pid_t pid = -1;
 
 	cell_put_variables(step->watch.cell, &outfit.variables);
+	if (step->mpi)
+		mpi_put_variables(step->mpi, local_id, &outfit.variables);
 	if (relay_connect(step->relay, local_id, step->permit->needs->user_id, outfit.streams,
 			  err) == 0 &&
 	    (!step->pmi ||
@@ -309,6 +321,19 @@ static int start_task(struct step_watch *step, uint32_t local_id, struct error *
 	return 0;
 }
 
+static int start_mpi(struct step_watch *step, struct error *err)
+{
+	static const struct pmi_events pmi_events = { on_fenced, on_aborted };
+	const char *name = step->spec->mpi ?: step->watch.site->config->mpi_default;
+
+	if (text_equal(name, "pmi2"))
+		step->pmi = pmi_new(step->permit->step, step->setting.part, &pmi_events, step);
+	else if (name && !text_equal(name, "none") &&
+		 !(step->mpi = mpi_start(name, &step->setting, step->audience, err)))
+		return -1;
+	return 0;
+}
+
 static int start_tasks(struct step_watch *step, struct error *err)
 {
 	struct watch *watch = &step->watch;
@@ -323,9 +348,11 @@ static int start_tasks(struct step_watch *step, struct error *err)
 			       err) < 0)
 		return -1;
 	step->setting.cell = watch->cell;
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_files, most_files });
+	if (start_mpi(step, err) < 0)
+		return -1;
 	if ((step->spec->output || step->spec->errors) && pipe2(gate, O_CLOEXEC) < 0)
 		return error_errno(err, "cannot make a pipe");
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_files, most_files });
 	meter_start(&watch->meter, step->permit->step->parts.items[step->setting.part].share);
 	for (uint32_t i = 0; i < step->ranks->count && status == 0; i++)
 		status = start_task(step, i, err);
@@ -340,6 +367,7 @@ static void clear(struct watch *watch)
 	struct step_watch *step = step_of(watch);
 
 	pmi_free(step->pmi);
+	mpi_free(step->mpi);
 	relay_free(step->relay);
 	audience_free(step->audience);
 	task_news_clear(&step->exits);
@@ -352,7 +380,6 @@ static void clear(struct watch *watch)
 static void equip(struct step_watch *step)
 {
 	static const struct audience_events audience_events = { on_frame, on_launcher_gone };
-	static const struct pmi_events pmi_events = { on_fenced, on_aborted };
 	const struct step *whole = step->permit->step;
 	const struct task_spec *spec = step->spec;
 	uint32_t part = permit_find_part(step->permit, step->watch.site->node->name);
@@ -364,7 +391,6 @@ static void equip(struct step_watch *step)
 	step->audience = audience_new(&audience_events, step);
 	step->relay = relay_new(step->audience, spec, step->ranks,
 				step_tasks(whole) > 1 && !spec->unbuffered && !spec->terminal);
-	step->pmi = spec->pmi ? pmi_new(whole, part, &pmi_events, step) : NULL;
 }
 
 struct watch *step_watch_begin(const struct watch *base, struct assignment *assignment,

@@ -19,15 +19,20 @@ enum {
 
 /* Telling the nodes */
 
+static void tell_node(struct outpost *outpost, const struct message *message, const void *body)
+{
+	if (outpost->started)
+		conduit_send(&outpost->conduit, message, body);
+	else
+		frame_put(&outpost->deferred, message->id, 0, message->body, body);
+}
+
 void step_tell_nodes(slurm_step_ctx_t *ctx, const struct message *message, const void *body)
 {
 	bool waiting = false;
 
 	OUTPOSTS_FOREACH (outpost, ctx) {
-		if (outpost->started)
-			conduit_send(&outpost->conduit, message, body);
-		else
-			frame_put(&outpost->deferred, message->id, 0, message->body, body);
+		tell_node(outpost, message, body);
 		waiting |= conduit_backlog(&outpost->conduit) > 0;
 	}
 	if (waiting)
@@ -142,6 +147,17 @@ static void hear_fence(slurm_step_ctx_t *ctx, struct outpost *outpost, const voi
 	}
 }
 
+static void hear_mail(slurm_step_ctx_t *ctx, struct outpost *outpost, const void *body)
+{
+	const struct chunk *sent = body;
+	struct chunk mail = { .rank = outpost - ctx->outposts, .bytes = sent->bytes };
+
+	if (sent->rank == EVERY_TASK)
+		step_tell_nodes(ctx, &msg_mpi_mail, &mail);
+	else if (sent->rank < ctx->outpost_count)
+		tell_node(&ctx->outposts[sent->rank], &msg_mpi_mail, &mail);
+}
+
 /* The other tasks would most likely wait for ever for those that are missing. */
 static void give_up_node(slurm_step_ctx_t *ctx, const struct outpost *outpost, struct error *why)
 {
@@ -186,7 +202,7 @@ static int hear(slurm_step_ctx_t *ctx, struct outpost *outpost, const struct fra
 		{ &msg_task_output, hear_output }, { &msg_tasks_started, hear_start },
 		{ &msg_tasks_exited, hear_exits }, { &msg_tasks_aborted, hear_abort },
 		{ &msg_order, hear_stop },	   { &msg_fence, hear_fence },
-		{ &msg_step_ended, hear_end },
+		{ &msg_step_ended, hear_end },	   { &msg_mpi_mail, hear_mail },
 	};
 
 	if (frame->flags & FRAME_REFUSAL)

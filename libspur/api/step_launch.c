@@ -2,11 +2,13 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
+#include <sys/random.h>
 
 #include "api/members.h"
 #include "api/result.h"
 #include "api/step_context.h"
 #include "base/file.h"
+#include "base/names.h"
 #include "base/text.h"
 
 enum { LARGEST_PROGRAMS_FILE = 4 << 20 };
@@ -116,13 +118,13 @@ static int read_environment(struct buffer *block, const params_t *params, struct
 	return block->failed ? error_code(err, ENOMEM) : 0;
 }
 
-static int read_mpi(bool *pmi, const char *name, const struct config *config, struct error *err)
+static int read_mpi(struct task_spec *spec, const char *type, struct error *err)
 {
-	name = name ? text_after(name, "mpi/") ?: name : NULL;
-	*pmi = name ? text_equal(name, "pmi2") : config->pmi_by_default;
-	if (name && !*pmi && !text_equal(name, "none"))
-		return error_set(err, SLURM_MPI_PLUGIN_NAME_INVALID,
-				 "MPI type \"%.40s\" is not supported: use pmi2 or none", name);
+	if (type && !(spec->mpi = (char *)mpi_name_of(type)))
+		return error_set(err, SLURM_MPI_PLUGIN_NAME_INVALID, "\"%.40s\" is no type of MPI",
+				 type);
+	if (getrandom(&spec->mpi_secret, sizeof(spec->mpi_secret), 0) < 0)
+		return error_errno(err, "cannot get random bytes");
 	return 0;
 }
 
@@ -138,7 +140,7 @@ static int read_spec(struct task_spec *spec, struct spec_parts *parts, const slu
 		     const params_t *params, struct error *err)
 {
 	if (members_check(&params_members, params, "a step's launch", err) < 0 ||
-	    read_mpi(&spec->pmi, params->mpi_plugin_name, ctx->trip.client.config, err) < 0 ||
+	    read_mpi(spec, params->mpi_plugin_name, err) < 0 ||
 	    read_programs(&parts->programs, params, ctx->info.layout->task_cnt, err) < 0 ||
 	    read_environment(&parts->environment, params, err) < 0)
 		return -1;

@@ -322,3 +322,17 @@ bool signal_parse(const char *text, int *signal)
 	}
 	return false;
 }
+
+bool is_plugin_name(const char *name)
+{
+	return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")];
+}
+
+const char *mpi_name_of(const char *type)
+{
+	const char *name = text_or(text_after(type, "mpi/") ?: type, "none");
+
+	if (!is_plugin_name(name))
+		return NULL;
+	return text_after(name, "pmix_v") ? "pmix" : name;
+}

@@ -38,3 +38,9 @@ const char *preempt_mode_word(uint16_t mode);
 
 /* "USR1", "SIGUSR1", "usr1" or "10". */
 bool signal_parse(const char *text, int *signal);
+
+/* Whether it could follow "KIND/". */
+bool is_plugin_name(const char *name);
+
+/* "pmix" for "mpi/pmix_v4", and so on. NULL if it could be no type's name. */
+const char *mpi_name_of(const char *type);

@@ -211,6 +211,7 @@ void config_free(struct config *config)
 		config->mail_program,
 		config->mail_domain,
 		config->gres_types,
+		config->mpi_default,
 		config->propagate_limits,
 		config->propagate_limits_except,
 		config->accounting.tres,

@@ -160,7 +160,7 @@ struct config {
 	char *state_folder;
 	/* The defaults of srun. */
 	uint32_t wait_time_s;
-	bool kill_on_bad_exit, pmi_by_default;
+	bool kill_on_bad_exit;
 	char *srun_prolog, *srun_epilog;
 
 	/* The rest is read only for CONFIG_DAEMON. */
@@ -192,6 +192,7 @@ struct config {
 	struct contain_settings contain;
 	uint32_t max_step_count, max_tasks_per_node;
 	uint32_t sample_interval_s; /* at which the memory of tasks is measured; 0 for never */
+	char *mpi_default;	    /* such as "pmix"; NULL for none */
 	char *gres_types;
 	struct tres_list licenses;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/install.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "base/users.h"
 #include "config/globals.h"
@@ -111,11 +112,6 @@ static void show_user(struct buffer *out, const struct key *key, const void *tar
 }
 
 const struct value_type user_value = { read_user, show_user };
-
-static bool is_plugin_name(const char *name)
-{
-	return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")];
-}
 
 static int read_plugin(const struct assignment *assignment, struct error *err)
 {
@@ -321,15 +317,11 @@ const struct value_type tres_names_value = { read_tres_names, NULL };
 
 static int read_mpi(const struct assignment *assignment, struct error *err)
 {
-	const char *type = text_after(assignment->value, "mpi/") ?: assignment->value;
+	const char *name = mpi_name_of(assignment->value);
 
-	if (!text_is_empty(type) && !text_equal(type, "none") && !text_equal(type, "pmi2"))
-		place_note(&assignment->loader->config->notes, assignment->place,
-			   "MpiDefault=%.40s is not used: steps get PMI-1 and PMI-2 in its place",
-			   type);
-	key_set_number(assignment->key, assignment->target,
-		       !text_is_empty(type) && !text_equal(type, "none"));
-	return 0;
+	if (!name)
+		return error_set(err, EINVAL, "expected none, pmi2, pmix or the name of a plugin");
+	return value_store_text(assignment, strdup(name), err);
 }
 
 const struct value_type mpi_value = { read_mpi, NULL };

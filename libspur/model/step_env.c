@@ -154,6 +154,8 @@ void step_env_put(struct buffer *block, const struct step_env_source *source, st
 	put_removal(&over, "PMI_FD");
 	put_removal(&over, "PMI_RANK");
 	put_removal(&over, "PMI_SIZE");
+	put_removal(&over, "PMIX_NAMESPACE");
+	put_removal(&over, "PMIX_RANK");
 	put_sizes(&over, source, submitted);
 	put_step(&over, source->step);
 	put_task(&over, source);

@@ -23,6 +23,7 @@ static const struct kind {
 	{ "accounting_storage", sizeof(struct spur_accounting_ops), 7 },
 	{ "auth", sizeof(struct spur_auth_ops), 1 },
 	{ "hardware", sizeof(struct spur_hardware_ops), 1 },
+	{ "mpi", sizeof(struct spur_mpi_ops), 4 },
 	{ "preempt", sizeof(struct spur_preempt_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
 	{ "select", sizeof(struct spur_select_ops) },
@@ -45,24 +46,81 @@ static const struct kind *kind_of(const char *type, const char **name)
 	return NULL;
 }
 
-static void put_available(struct buffer *out, const struct strings *folders,
-			  const struct kind *kind)
+static bool has_type(const struct plugin_files *files, const char *type)
 {
+	VEC_FOREACH (file, files)
+		if (text_equal(file->type, type))
+			return true;
+	return false;
+}
+
+static int add_file(struct plugin_files *files, const struct kind *kind, const char *path)
+{
+	const char *name = basename(path) + strlen(kind->name) + 1;
+	AUTO_FREE char *type =
+		text_format("%s/%.*s", kind->name, (int)(strlen(name) - strlen(".so")), name);
+
+	if (type && has_type(files, type))
+		return 0;
+
+	struct plugin_file *file = type ? VEC_PUSH(files) : NULL;
+
+	if (file)
+		*file = (struct plugin_file){ TAKE(type), strdup(path) };
+	return file && file->path ? 0 : -1;
+}
+
+static int add_files(struct plugin_files *files, const struct strings *folders,
+		     const struct kind *kind)
+{
+	int status = 0;
+
 	VEC_FOREACH (folder, folders) {
 		AUTO_FREE char *pattern = text_format("%s/%s_*.so", *folder, kind->name);
 		glob_t found = { 0 };
 
-		if (pattern && glob(pattern, 0, NULL, &found) == 0) {
-			for (size_t i = 0; i < found.gl_pathc; i++) {
-				const char *name = basename(found.gl_pathv[i]) +
-						   strlen(kind->name) + 1;
-
-				buffer_printf(out, "%s%s/%.*s", out->size ? ", " : "", kind->name,
-					      (int)(strlen(name) - strlen(".so")), name);
-			}
-		}
+		if (!pattern || glob(pattern, 0, NULL, &found) == GLOB_NOSPACE)
+			status = -1;
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			status |= add_file(files, kind, found.gl_pathv[i]);
 		globfree(&found);
 	}
+	return status;
+}
+
+static int compare_types(const void *a, const void *b)
+{
+	return strcmp(((const struct plugin_file *)a)->type, ((const struct plugin_file *)b)->type);
+}
+
+int plugin_files_find(struct plugin_files *files, const char *folder_list)
+{
+	SCOPED(strings) folders = { 0 };
+	int status = strings_split(&folders, folder_list, ":");
+
+	ARRAY_FOREACH (kind, kinds)
+		status |= add_files(files, &folders, kind);
+	VEC_SORT(files, compare_types);
+	return status;
+}
+
+void plugin_files_clear(struct plugin_files *files)
+{
+	VEC_FOREACH (file, files) {
+		free(file->type);
+		free(file->path);
+	}
+	vec_release(files);
+}
+
+static void put_available(struct buffer *out, const struct strings *folders,
+			  const struct kind *kind)
+{
+	SCOPED(plugin_files) files = { 0 };
+
+	add_files(&files, folders, kind);
+	VEC_FOREACH (file, &files)
+		buffer_printf(out, "%s%s", out->size ? ", " : "", file->type);
 }
 
 /* The result is absolute, so that libltdl searches nowhere else. */
@@ -87,15 +145,30 @@ static char *find_file(const char *folder_list, const struct kind *kind, const c
 	return NULL;
 }
 
-static int open_library(struct plugin *plugin, const char *path, struct error *err)
+/* A group with its owner's number is that user's own, which a umask of 002 lets write. */
+int plugin_check_access(const char *path, struct error *err)
 {
-	struct stat status;
+	AUTO_FREE char *folder = strndup(path, basename(path) - path);
+	struct stat of_file, of_folder;
 
-	if (stat(path, &status) < 0)
+	if (!folder || stat(path, &of_file) < 0 || stat(folder, &of_folder) < 0)
 		return error_errno(err, "cannot read %s", path);
-	if (status.st_mode & S_IWOTH)
+	if (of_file.st_mode & S_IWOTH)
 		return error_set(err, ESLURM_PLUGIN_ACCESS_ERROR,
 				 "anyone can write to %s: run chmod o-w on it", path);
+	if ((of_file.st_mode & S_IWGRP) && of_file.st_gid != of_file.st_uid)
+		return error_set(err, ESLURM_PLUGIN_ACCESS_ERROR,
+				 "a group can write to %s: run chmod g-w on it", path);
+	if ((of_folder.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH)
+		return error_set(err, ESLURM_PLUGIN_ACCESS_ERROR,
+				 "anyone can replace %s: run chmod o-w on its folder", path);
+	return 0;
+}
+
+static int open_library(struct plugin *plugin, const char *path, struct error *err)
+{
+	if (plugin_check_access(path, err) < 0)
+		return -1;
 
 	pthread_mutex_lock(&ltdl_lock);
 	lt_dlinit();
@@ -153,7 +226,7 @@ static int start(struct plugin *plugin, struct error *err)
 	return 0;
 }
 
-struct plugin *plugin_load(const char *folders, const char *type, struct error *err)
+static struct plugin *load(const char *folders, const char *type, bool starts, struct error *err)
 {
 	const char *name;
 	const struct kind *kind = kind_of(type, &name);
@@ -170,11 +243,24 @@ struct plugin *plugin_load(const char *folders, const char *type, struct error *
 		error_code(err, ENOMEM);
 	if (!plugin || open_library(plugin, path, err) < 0)
 		return NULL;
-	if (check_descriptor(plugin->descriptor, kind, name, err) < 0 || start(plugin, err) < 0) {
+	if (check_descriptor(plugin->descriptor, kind, name, err) < 0 ||
+	    (starts && start(plugin, err) < 0)) {
 		error_wrap(err, "cannot use %s", path);
 		return NULL;
 	}
 	return TAKE(plugin);
+}
+
+struct plugin *plugin_load(const char *folders, const char *type, struct error *err)
+{
+	return load(folders, type, true, err);
+}
+
+int plugin_examine(const char *folders, const char *type, struct error *err)
+{
+	AUTO(plugin) plugin = load(folders, type, false, err);
+
+	return plugin ? 0 : -1;
 }
 
 struct configuring {

@@ -23,3 +23,21 @@ struct plugin *plugin_load_configured(const struct config *config, const char *t
 				      struct error *err);
 void plugin_unload(struct plugin *plugin);
 DEFINE_CLEANUP(plugin, plugin_unload);
+
+/* Checks a plugin as loading it would, and does not start it. */
+int plugin_examine(const char *folders, const char *type, struct error *err);
+
+/* Refuses a file that others than its owner could change or replace. The path is a real one. */
+int plugin_check_access(const char *path, struct error *err);
+
+struct plugin_file {
+	char *type, *path;
+};
+
+struct plugin_files {
+	VEC_MEMBERS(struct plugin_file);
+};
+
+/* Fills an empty list, by type, with the file that each type would load. -1 if out of memory. */
+int plugin_files_find(struct plugin_files *files, const char *folders);
+void plugin_files_clear(struct plugin_files *files);

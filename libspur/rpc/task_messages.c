@@ -13,6 +13,8 @@ DEFINE_MESSAGE(fence, 429, .body = &chunk_record);
 DEFINE_MESSAGE(step_inspected, 430, .body = &inspection_record);
 DEFINE_MESSAGE(file_data, 431, .body = &chunk_record);
 DEFINE_MESSAGE(file_stored, 432, .body = NULL);
+DEFINE_MESSAGE(mpi_mail, 438, .body = &chunk_record);
+DEFINE_MESSAGE(mpi_variables, 439, .body = &chunk_record);
 
 #define RECORD struct window
 static const struct field window_fields[] = {
@@ -35,7 +37,6 @@ static const struct field task_spec_fields[] = {
 	FIELD(9, label),
 	FIELD(10, unbuffered),
 	FIELD(11, preserve_env),
-	FIELD(12, pmi),
 	NESTED(13, terminal, window),
 	FIELD(14, prolog),
 	FIELD(15, epilog),
@@ -43,6 +44,8 @@ static const struct field task_spec_fields[] = {
 	FIELD(21, cpu_bind),
 	FIELD(22, mem_bind_type),
 	FIELD(23, mem_bind),
+	FIELD(30, mpi),
+	FIELD(31, mpi_secret),
 };
 #undef RECORD
 DEFINE_RECORD(task_spec);

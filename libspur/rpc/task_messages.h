@@ -37,7 +37,8 @@ struct task_spec {
 	bool label;	 /* lines in files begin with the rank */
 	bool unbuffered; /* output goes through a terminal, and leaves as it comes */
 	bool preserve_env;
-	bool pmi;
+	char *mpi;		 /* "none", "pmi2", the name of a plugin, or NULL for MpiDefault */
+	uint64_t mpi_secret;	 /* random */
 	struct window *terminal; /* task 0 gets one of this size, and the rest no streams */
 	char *prolog, *epilog;	 /* the user's own, for each task */
 	uint16_t cpu_bind_type, mem_bind_type;
@@ -99,6 +100,13 @@ extern const struct message msg_resize;	       /* window */
  * empty one when all have arrived.
  */
 extern const struct message msg_fence;
+
+/*
+ * chunk: what an "mpi" plugin says to itself on another node. `rank` is the index of that node, or
+ * EVERY_TASK for all. The launcher passes it on, with the sender's index in its place.
+ */
+extern const struct message msg_mpi_mail;
+extern const struct message msg_mpi_variables; /* chunk; see agent/mpi_server.h */
 
 /* Inspecting */
 

@@ -72,5 +72,5 @@ is 'the umask and limits are passed on' $'0027\n321' \
 is 'no descriptor leaks into a task' '0,1,2,3' one_line srun ls /proc/self/fd
 is '--bcast runs a copy' "$PWD/copy" srun --bcast=copy bash -c 'readlink /proc/$$/exe; :'
 refused 'what Spur lacks is refused by name' 'send-libs' srun --send-libs true
-refused 'so is an unknown MPI' "Invalid MPI type 'pmix'" srun --mpi=pmix true
+refused 'so is an unknown MPI' "Invalid MPI type 'lam'" srun --mpi=lam true
 ok 'every job has been given back' await queue_is_empty

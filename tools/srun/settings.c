@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "common/cli.h"
 
@@ -26,16 +27,31 @@ static int set_broadcast(void *context, const struct option_row *row, const char
 	return 0;
 }
 
+static void add_mpi_name(const spur_plugin_info_t *plugin, void *names)
+{
+	const char *name = text_after(plugin->type, "mpi/");
+
+	if (name)
+		must_succeed(strings_add(names, name));
+}
+
 static int set_mpi(void *context, const struct option_row *row, const char *value)
 {
 	struct settings *settings = context;
+	SCOPED(strings) names = { 0 };
 
+	settings->mpi = mpi_name_of(value);
+	must_succeed(strings_split(&names, "none,pmi2", ","));
+	if (!strings_contain(&names, text_or(settings->mpi, "")) &&
+	    spur_walk_plugins(0, add_mpi_name, &names) < 0)
+		return job_options_fail(&settings->job, "%s", spur_last_error().text);
 	if (text_equal(value, "list")) {
-		puts("MPI plugin types are...\n\tnone\n\tpmi2");
+		puts("MPI plugin types are...");
+		VEC_FOREACH (name, &names)
+			printf("\t%s\n", *name);
 		exit(cli_finish(0));
 	}
-	settings->mpi = text_after(value, "mpi/") ?: value;
-	if (text_equal(settings->mpi, "none") || text_equal(settings->mpi, "pmi2"))
+	if (settings->mpi && strings_contain(&names, settings->mpi))
 		return 0;
 	return job_options_fail(&settings->job,
 				"Invalid MPI type '%s', --mpi=list for acceptable types", value);
@@ -63,7 +79,7 @@ static const struct option_row rows[] = {
 	  FLAG(unbuffered), .variable = "UNBUFFEREDIO" },
 	{ "pty", .help = "give the first task a terminal", FLAG(pty) },
 	{ "multi-prog", .help = "the command is a file that gives each rank its own", FLAG(multi_prog) },
-	{ "mpi", 0, "pmi2|none", "serve PMI-1 and PMI-2, or neither",
+	{ "mpi", 0, "TYPE", "serve pmix, pmi2 (and PMI-1) or none",
 	  .apply = set_mpi, .variable = "MPI_TYPE" },
 	{ "preserve-env", 'E', NULL, "keep SLURM_NNODES and SLURM_NTASKS as they are", FLAG(preserve_env) },
 	{ "bcast", 0, "[PATH]", "copy the program to the nodes first",
