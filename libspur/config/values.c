@@ -135,7 +135,12 @@ static int read_minutes(const struct assignment *assignment, struct error *err)
 	return 0;
 }
 
-const struct value_type minutes_value = { read_minutes, NULL };
+static void show_minutes(struct buffer *out, const struct key *key, const void *target)
+{
+	duration_put(out, duration_from_minutes(key_number(key, target)));
+}
+
+const struct value_type minutes_value = { read_minutes, show_minutes };
 
 static int read_megabytes(const struct assignment *assignment, struct error *err)
 {
