@@ -77,6 +77,7 @@ void daemon_prepare_for_sockets(void)
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 }
 
 size_t daemon_file_limit(void)

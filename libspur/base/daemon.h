@@ -20,7 +20,7 @@ void daemon_ready(void);
  */
 int daemon_claim_pid_file(const char *path, struct error *err);
 
-/* Raises the soft limit on descriptors to the hard one, and ignores SIGPIPE. */
+/* Raises the soft limit on descriptors to the hard one, and has a write fail and not kill. */
 void daemon_prepare_for_sockets(void);
 
 /* How many descriptors this process may have. */
