@@ -2,11 +2,17 @@
  * fill_history JOBS USERS DAYS: runs jobs through the simulator into the store of $SPUR_CONF, whose
  * controller must be stopped. They are spread over so many days up to now, and each takes one CPU
  * for ten minutes. Users, from 10000 up, take turns, as do the accounts a0 and a1.
+ *
+ * PurgeJobAfter is obeyed. After each tenth it prints the jobs so far, and the kB of its memory and
+ * of the store.
  */
+#include <malloc.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/history/archive.h"
 #include "controller/server/regime.h"
 #include "controller/simulator.h"
 #include "rpc/job_messages.h"
@@ -37,6 +43,34 @@ static int submit(struct simulator *simulator, uint64_t number, uint64_t users, 
 	return simulator_ask(simulator, user, &msg_submit, &job, &receipt, err);
 }
 
+static int purge(const struct simulator *simulator, struct error *err)
+{
+	const struct cluster *cluster = simulator->cluster;
+	time_t age_s = (time_t)cluster->config->accounting.purge_hours * HOUR_S;
+	int more = age_s > 0;
+
+	while (more > 0) {
+		SCOPED(batch) deletions = { 0 };
+
+		more = archive_purge(cluster->plugins.accounting, simulator->store,
+				     cluster->now - age_s, &deletions, err);
+		if (more >= 0 && store_commit(simulator->store, &deletions, err) < 0)
+			return -1;
+	}
+	return more;
+}
+
+static void print_sizes(const struct config *config, uint64_t jobs)
+{
+	AUTO_FREE char *path = MUST(text_format("%s/spur.mdb", config->state_folder));
+	struct mallinfo2 memory = mallinfo2();
+	struct stat file;
+
+	must_succeed(stat(path, &file));
+	printf("%" PRIu64 " %zu %ld\n", jobs, (memory.arena + memory.hblkhd) >> 10,
+	       (long)file.st_size >> 10);
+}
+
 static int fill(uint64_t jobs, uint64_t users, uint64_t days, struct error *err)
 {
 	static const struct simulator_events events = { on_launched };
@@ -53,10 +87,15 @@ static int fill(uint64_t jobs, uint64_t users, uint64_t days, struct error *err)
 		simulator_new(regime->config, regime->plugins, store, start, &events, NULL);
 
 	for (uint64_t number = 0; number < jobs; number++) {
-		if (number % JOBS_AT_ONCE == 0)
+		if (number % JOBS_AT_ONCE == 0) {
 			simulator_run_until(simulator, start + (time_t)(span * number / jobs));
+			if (purge(simulator, err) < 0)
+				return -1;
+		}
 		if (submit(simulator, number, users, err) < 0)
 			return -1;
+		if ((number + 1) % howmany(jobs, 10) == 0)
+			print_sizes(regime->config, number + 1);
 	}
 	simulator_run_until(simulator, FOREVER);
 	return 0;

@@ -7,7 +7,7 @@ reconfigure() { write_config "$nodes" "$@" && scontrol reconfigure; }
 nodes='NodeName=n[1-8] CPUs=64 RealMemory=64000'
 
 write_config "$nodes" "PluginDir=$SPUR_TEST_LIB/spur"
-"$SPUR_TEST_BUILD/testsuite/bench/fill_history" 20000 10 40 || bail_out 'the store was not filled'
+"$SPUR_TEST_BUILD/testsuite/bench/fill_history" 20000 10 40 >/dev/null || bail_out 'the store was not filled'
 start_controller || bail_out 'the controller did not start'
 
 is 'a listing of many pages is whole and in order' "$(seq 20000)" every_id

@@ -5,7 +5,7 @@ report() { sreport -nP "$@" start=now-3days end=now; }
 
 write_config 'NodeName=n[1-2] CPUs=64 RealMemory=64000' "PluginDir=$SPUR_TEST_LIB/spur"
 # 40 jobs of 10 minutes on one CPU, by users 10000 to 10003 in turn, in accounts a0 and a1 in turn.
-"$SPUR_TEST_BUILD/testsuite/bench/fill_history" 40 4 2 || bail_out 'the store was not filled'
+"$SPUR_TEST_BUILD/testsuite/bench/fill_history" 40 4 2 >/dev/null || bail_out 'the store was not filled'
 start_controller || bail_out 'the controller did not start'
 sacctmgr -Qi add account science && sacctmgr -Qi add account a1 Parent=science
 
