@@ -443,6 +443,28 @@ typedef void spur_plugin_visitor_t(const spur_plugin_info_t *plugin, void *conte
 /* Calls `visit` for each plugin in this host's PluginDir, in order of type. */
 int spur_walk_plugins(unsigned flags, spur_plugin_visitor_t *visit, void *context);
 
+/*
+ * SPANK plugins, for a command that asks for a job: call these in order, from one thread. Without
+ * a plugstack.conf they do nothing. See spur_spank_open(3).
+ */
+
+struct spank_option;
+
+/* Loads the plugins and runs slurm_spank_init. Returns how many there are, or -1. */
+int spur_spank_open(bool launches_tasks);
+/* The options that they add. NULL past the last. */
+const struct spank_option *spur_spank_option(size_t index);
+/* For each that the user gave. The value may be NULL. */
+int spur_spank_give(const char *name, const char *value);
+/* Runs slurm_spank_init_post_opt. Unless it launches tasks, it may add to the environment. */
+int spur_spank_settle(int verbosity);
+/* For spank_job_env. Borrowed until the next of these calls. */
+char **spur_spank_job_env(uint32_t *count);
+/* Runs slurm_spank_local_user_init, before the step is launched. argv ends in a NULL. */
+int spur_spank_launch(const slurm_step_ctx_t *step, char *const *argv);
+/* Runs slurm_spank_exit, and unloads the plugins. */
+void spur_spank_close(void);
+
 /* The cluster that calls go to */
 
 typedef struct spur_cluster_status {

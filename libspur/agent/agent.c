@@ -5,6 +5,7 @@
 #include "agent/contain.h"
 #include "agent/health.h"
 #include "agent/machine.h"
+#include "agent/plugins.h"
 #include "agent/reception.h"
 #include "agent/uplink.h"
 #include "base/daemon.h"
@@ -72,6 +73,7 @@ static int configure(struct agent *agent, struct error *err)
 	config_free(agent->site.config);
 	agent->site.config = TAKE(config);
 	agent->site.node = node;
+	agent->site.has_plugstack = plugins_are_configured(agent->site.config);
 	return 0;
 }
 
@@ -308,10 +310,15 @@ static int run(struct agent *agent, struct error *err)
 		return -1;
 	prepare_process(agent);
 	if (claim_node(agent, err) < 0 ||
-	    hardware_probe(agent->site.config->plugin_dir, &agent->hardware, err) < 0)
+	    hardware_probe(agent->site.config->plugin_dir, &agent->hardware, err) < 0 ||
+	    plugins_agent_begin(agent->site.config, err) < 0)
 		return -1;
 	renew_containment(&agent->site);
-	return serve(agent, err);
+
+	int status = serve(agent, err);
+
+	plugins_agent_end();
+	return status;
 }
 
 static void agent_clear(struct agent *agent)

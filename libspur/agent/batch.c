@@ -6,16 +6,22 @@
 #include "agent/contain.h"
 #include "agent/environment.h"
 #include "agent/owner.h"
+#include "agent/plugins.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "model/hook.h"
+
+/* Among the programs of Prolog or Epilog, which are all absolute paths, it stands for plugins. */
+#define PLUGINS_PROGRAM "spank"
 
 struct batch {
 	const struct site *site;
 	const struct spool_entry *entry;
 	struct launch *launch;
 	const struct owner *owner;
-	char *script_path; /* NULL if no script runs here */
-	int login_output;  /* where the login shell writes; -1 if none is wanted */
+	struct plugins_subject subject; /* zero unless plugins are wanted */
+	char *script_path;		/* NULL if no script runs here */
+	int login_output;		/* where the login shell writes; -1 if none is wanted */
 
 	enum batch_process kind; /* that is being planned */
 	struct strings programs; /* of that kind, which have yet to run */
@@ -55,6 +61,10 @@ struct batch *batch_prepare(const struct site *site, const struct spool_entry *e
 	*fault = FAULT_OF_JOB;
 	if (!(batch->owner = owner_find(site, launch->needs, err)))
 		return NULL;
+	if (plugins_are_wanted(site, &launch->details->spank_env))
+		batch->subject = (struct plugins_subject){ site, batch->owner, launch->job,
+							   launch->needs,
+							   &launch->details->spank_env };
 	*fault = FAULT_OF_NODE;
 	return launch_has_script(launch) && prepare_script(batch, err) < 0 ? NULL : TAKE(batch);
 }
@@ -90,6 +100,11 @@ void batch_free(struct batch *batch)
 const struct credentials *batch_credentials(const struct batch *batch)
 {
 	return &batch->owner->credentials;
+}
+
+bool batch_has_plugins(const struct batch *batch)
+{
+	return batch->subject.site;
 }
 
 /* Takes over a text that the plan borrows. */
@@ -182,6 +197,7 @@ static void plan_script(struct batch *batch, struct spawn_plan *plan)
 		VEC_MUST_ADD(&batch->argv, arguments->items[i]);
 	plan->interpreter = find_interpreter(batch);
 	plan->prologs[0] = batch->site->config->hooks.task_prolog;
+	plan->plugins = batch_has_plugins(batch) ? PLUGINS_FOR_TASK : PLUGINS_ABSENT;
 	plan_files(batch, plan);
 	plan_setting(batch, plan);
 }
@@ -199,6 +215,10 @@ static void plan_hook(struct batch *batch, struct spawn_plan *plan)
 
 	plan->credentials = (struct credentials){ 0 };
 	plan->folder = "/";
+	if (text_equal(plan->program, PLUGINS_PROGRAM)) {
+		plan->plugins = before ? PLUGINS_AS_PROLOG : PLUGINS_AS_EPILOG;
+		plan->kept[1] = log_descriptor();
+	}
 	hook_env_put(&batch->environment, &source, before ? "prolog_slurmd" : "epilog_slurmd",
 		     before || !batch->script_path ? NO_VAL : batch->entry->status);
 }
@@ -214,10 +234,12 @@ static int list_programs(const struct batch *batch, struct strings *programs)
 		[BATCH_TASK_EPILOG] = hooks->task_epilog,
 	};
 
-	if (batch->kind == BATCH_PROLOG || batch->kind == BATCH_EPILOG)
-		return hook_find_programs(
-			batch->kind == BATCH_PROLOG ? &hooks->prolog : &hooks->epilog, programs);
-	return only[batch->kind] ? strings_add(programs, only[batch->kind]) : 0;
+	if (batch->kind != BATCH_PROLOG && batch->kind != BATCH_EPILOG)
+		return only[batch->kind] ? strings_add(programs, only[batch->kind]) : 0;
+	if (batch_has_plugins(batch) && strings_add(programs, PLUGINS_PROGRAM) < 0)
+		return -1;
+	return hook_find_programs(batch->kind == BATCH_PROLOG ? &hooks->prolog : &hooks->epilog,
+				  programs);
 }
 
 bool batch_plan_next(struct batch *batch, enum batch_process kind, struct spawn_plan *plan)
@@ -239,6 +261,7 @@ bool batch_plan_next(struct batch *batch, enum batch_process kind, struct spawn_
 	VEC_REMOVE(&batch->programs, 0);
 	VEC_MUST_ADD(&batch->argv, (char *)plan->program);
 	plan->credentials = batch->owner->credentials;
+	plan->subject = &batch->subject;
 	plan->inheritance = (struct inheritance){ .umask = S_IWGRP | S_IWOTH };
 	planners[kind](batch, plan);
 

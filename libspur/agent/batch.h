@@ -31,3 +31,4 @@ bool batch_plan_next(struct batch *batch, enum batch_process kind, struct spawn_
 void batch_shrink(struct batch *batch);
 
 const struct credentials *batch_credentials(const struct batch *batch);
+bool batch_has_plugins(const struct batch *batch);

@@ -182,6 +182,11 @@ struct worker *pool_hire(struct pool *pool, void *user, struct error *err)
 	return worker;
 }
 
+void worker_retire(struct worker *worker)
+{
+	worker->reusable = false;
+}
+
 uint64_t worker_id(const struct worker *worker)
 {
 	return worker->id;

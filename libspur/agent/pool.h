@@ -32,6 +32,9 @@ struct worker *pool_adopt(struct pool *pool, uint64_t id, void *user, struct err
 /* Gives back one that has been sent nothing. */
 void worker_release(struct worker *worker);
 
+/* Its present step is to be its last. */
+void worker_retire(struct worker *worker);
+
 uint64_t worker_id(const struct worker *worker);
 void worker_send(struct worker *worker, const struct message *message, const void *body);
 

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "agent/batch.h"
+#include "agent/plugins.h"
 #include "agent/processes.h"
 #include "agent/watch.h"
 #include "base/log.h"
@@ -22,6 +23,7 @@ struct run_watch {
 	bool has_script, script_began;
 	bool waiting; /* with no process, for an order */
 	bool steps_gone;
+	bool plugins_run; /* around the script */
 };
 
 static struct run_watch *run_of(struct watch *watch)
@@ -118,6 +120,31 @@ static void start_own(struct run_watch *run, struct spawn_plan *plan)
 	}
 }
 
+static bool begin_plugins(struct run_watch *run, const struct spawn_plan *plan)
+{
+	struct error err;
+
+	run->plugins_run = plugins_begin(plan->subject, plan->argv, plan->envp, &err) == 0;
+	if (!run->plugins_run)
+		watch_note_fault(&run->watch, FAULT_OF_NODE, err.text);
+	return run->plugins_run;
+}
+
+/* Returns whether a process has been started to tell the job what they said. */
+static bool end_plugins(struct run_watch *run)
+{
+	if (!TAKE(run->plugins_run))
+		return false;
+	plugins_end();
+
+	SCOPED(buffer) news = plugins_take_news();
+
+	if (!spawn_writer(batch_credentials(run->batch), run->errors, buffer_span(&news)))
+		return false;
+	watch_plan(&run->watch, CHORE_KILL, 0);
+	return true;
+}
+
 static bool is_wanted(const struct run_watch *run)
 {
 	const struct watch *watch = &run->watch;
@@ -135,6 +162,8 @@ static bool start_next(struct run_watch *run)
 	struct spawn_plan plan = { .cell = is_hook(run->phase) ? NULL : run->watch.cell };
 
 	if (!is_wanted(run) || !batch_plan_next(run->batch, run->phase, &plan))
+		return false;
+	if (plan.plugins == PLUGINS_FOR_TASK && !begin_plugins(run, &plan))
 		return false;
 	shelter(&run->watch, is_hook(run->phase));
 	if (run->phase == BATCH_LOGIN || run->phase == BATCH_SCRIPT)
@@ -159,7 +188,7 @@ static bool approach_phase(struct run_watch *run)
 		return false;
 	/* On a network file system, this is what makes the output visible to other hosts. */
 	cleanup_descriptor(&(int){ TAKE_FD(run->errors) });
-	if (watch->site->config->hooks.epilog.count == 0)
+	if (watch->site->config->hooks.epilog.count == 0 && !batch_has_plugins(run->batch))
 		return false;
 	report_progress(watch, PROGRESS_CLEARING);
 	return !run->steps_gone;
@@ -182,7 +211,7 @@ static void advance(struct watch *watch)
 	struct run_watch *run = run_of(watch);
 
 	/* The process that writes this is reaped in its turn, which brings us back. */
-	if (run->phase == BATCH_SCRIPT && tell_of_oom(run))
+	if (run->phase == BATCH_SCRIPT && (tell_of_oom(run) || end_plugins(run)))
 		return;
 	if (run->phase == BATCH_SCRIPT)
 		watch_settle_up(watch);
@@ -203,6 +232,8 @@ static void on_exited(struct watch *watch, pid_t child, int status)
 		return;
 	run->leader = 0;
 	watch_plan(watch, CHORE_KILL, 0);
+	if (run->plugins_run)
+		plugins_note_exit(0, status);
 	if (is_hook(run->phase))
 		kill(-child, SIGKILL);
 	if (is_hook(run->phase) && status != 0) {

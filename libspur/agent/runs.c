@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
+#include "agent/plugins.h"
 #include "agent/wards.h"
 #include "base/log.h"
 #include "base/map.h"
@@ -262,11 +263,13 @@ static int run_begin(struct node_run *run, struct launch *launch, struct error *
 {
 	const struct site *site = run->runs->site;
 	const struct hook_settings *hooks = &site->config->hooks;
+	bool has_prolog = hooks->prolog.count ||
+			  plugins_are_wanted(site, &launch->details->spank_env);
 	struct spool_entry entry = entry_of(&run->own, launch->needs->user_id);
 
-	run->progress = entry.progress = hooks->prolog.count ? PROGRESS_PROLOG : PROGRESS_READY;
+	run->progress = entry.progress = has_prolog ? PROGRESS_PROLOG : PROGRESS_READY;
 	run->has_script = entry.has_script = job_details_are_batch(launch->details);
-	if (launch_has_script(launch) || hooks->prolog.count || hooks->epilog.count) {
+	if (launch_has_script(launch) || has_prolog || hooks->epilog.count) {
 		run->own.ward = ward_begin(run->runs->wards, &run->own, &entry,
 					   &(struct assignment){ run->own.slot, .launch = launch },
 					   -1, err);

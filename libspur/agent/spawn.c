@@ -16,6 +16,7 @@
 
 #include "agent/contain.h"
 #include "agent/hatch.h"
+#include "agent/plugins.h"
 #include "agent/processes.h"
 #include "agent/task_prolog.h"
 #include "base/file.h"
@@ -23,7 +24,7 @@
 
 enum { LOG_WAIT_MS = 1000 };
 
-void descriptors_keep_only(const int *kept, size_t count)
+static void close_all_but(const int *kept, size_t count, int flags)
 {
 	for (unsigned from = STDERR_FILENO + 1;;) {
 		unsigned next = UINT_MAX;
@@ -32,11 +33,16 @@ void descriptors_keep_only(const int *kept, size_t count)
 			if ((unsigned)kept[i] >= from)
 				next = MIN(next, (unsigned)kept[i]);
 		if (next > from)
-			close_range(from, next - 1, 0);
+			close_range(from, next - 1, flags);
 		if (next == UINT_MAX)
 			return;
 		from = next + 1;
 	}
+}
+
+void descriptors_keep_only(const int *kept, size_t count)
+{
+	close_all_but(kept, count, 0);
 }
 
 /* A pair of sockets through which each child hands back the error stream that it has opened. */
@@ -205,7 +211,9 @@ static void child_take_descriptors(const struct spawn_plan *plan)
 			dup2(plan->streams[stream], stream);
 	if (plan->terminal)
 		ioctl(STDIN_FILENO, TIOCSCTTY, 0);
-	descriptors_keep_only(kept, ARRAY_SIZE(kept));
+	/* Plugins need what they opened earlier until their last hook. */
+	close_all_but(kept, ARRAY_SIZE(kept),
+		      plan->plugins == PLUGINS_FOR_TASK ? CLOSE_RANGE_CLOEXEC : 0);
 }
 
 static enum run_fault child_prepare(const struct spawn_plan *plan, struct error *err)
@@ -218,6 +226,8 @@ static enum run_fault child_prepare(const struct spawn_plan *plan, struct error 
 	child_take_descriptors(plan);
 	if (cell_enter(plan->cell, plan->local_id, err) < 0)
 		return FAULT_OF_NODE;
+	if (plan->plugins == PLUGINS_FOR_TASK)
+		plugins_task_privileged(plan);
 	if (who->groups && credentials_assume(who) < 0) {
 		error_errno(err, "cannot become user %u and group %u", who->uid, who->gid);
 		return FAULT_OF_JOB;
@@ -266,16 +276,19 @@ static _Noreturn void child_exec(const struct spawn_plan *plan, char **envp)
 
 void spawn_exec(const struct spawn_plan *plan)
 {
+	struct spawn_plan inside = *plan;
 	struct error err;
 
-	environ = plan->envp;
+	if (plan->plugins)
+		plugins_before_exec(&inside);
+	environ = inside.envp;
 	ARRAY_FOREACH (prolog, plan->prologs) {
 		if (*prolog && task_prolog_run(*prolog, &err) < 0) {
 			spawn_say("%s", err.text);
 			_exit(EXIT_FAILURE);
 		}
 	}
-	child_exec(plan, environ);
+	child_exec(&inside, environ);
 }
 
 __attribute__((noinline)) static _Noreturn void child_run(const struct spawn_plan *plan,
@@ -318,6 +331,10 @@ static pid_t start_apart(const struct spawn_plan *plan, struct spawned *result)
 		spawn_exec(&own);
 	}
 	cleanup_descriptor(&ends[1]);
+	if (pid > 0 && plan->plugins == PLUGINS_FOR_TASK) {
+		plugins_note_fork(0, pid);
+		plugins_release_tasks();
+	}
 	if (pid > 0 && read(report, result, sizeof(*result)) >= 0 && plan->entry)
 		spool_read(plan->spool, plan->slot, plan->entry);
 	return pid;
@@ -325,7 +342,7 @@ static pid_t start_apart(const struct spawn_plan *plan, struct spawned *result)
 
 void spawn(const struct spawn_plan *plan, struct spawned *result)
 {
-	bool apart = plan->search || plan->prologs[0] || plan->prologs[1];
+	bool apart = plan->search || plan->prologs[0] || plan->prologs[1] || plan->plugins;
 
 	*result = (struct spawned){ .errors = -1 };
 
@@ -359,16 +376,12 @@ pid_t fork_deaf(void)
 	return child;
 }
 
-bool spawn_log_writer(const struct credentials *credentials, int errors, const char *text)
+bool spawn_writer(const struct credentials *credentials, int errors, struct span text)
 {
-	SCOPED(buffer) line = { 0 };
 	int ends[2];
 
-	if (errors < 0 || pipe2(ends, O_CLOEXEC) < 0)
+	if (errors < 0 || text.size == 0 || pipe2(ends, O_CLOEXEC) < 0)
 		return false;
-	buffer_puts(&line, JOB_LOG_PREFIX);
-	text_put_escaped(&line, text);
-	buffer_putc(&line, '\n');
 
 	/* The write may block. The writer then stays among the job's processes, and ends with them.
 	 */
@@ -376,11 +389,20 @@ bool spawn_log_writer(const struct credentials *credentials, int errors, const c
 
 	if (writer == 0) {
 		descriptors_keep_only((int[]){ errors, ends[1] }, 2);
-		_exit(credentials_assume(credentials) < 0 ||
-		      file_write_all(errors, buffer_span(&line)) < 0);
+		_exit(credentials_assume(credentials) < 0 || file_write_all(errors, text) < 0);
 	}
 	close(ends[1]);
 	poll(&(struct pollfd){ .fd = ends[0] }, 1, LOG_WAIT_MS);
 	close(ends[0]);
 	return writer > 0;
+}
+
+bool spawn_log_writer(const struct credentials *credentials, int errors, const char *text)
+{
+	SCOPED(buffer) line = { 0 };
+
+	buffer_puts(&line, JOB_LOG_PREFIX);
+	text_put_escaped(&line, text);
+	buffer_putc(&line, '\n');
+	return spawn_writer(credentials, errors, buffer_span(&line));
 }

@@ -20,6 +20,9 @@ struct inheritance {
 	rlim_t soft_limits[RLIM_NLIMITS];
 };
 
+/* What SPANK plugins have to do with a process. For the last two, they stand in for its program. */
+enum plugins_part { PLUGINS_ABSENT, PLUGINS_FOR_TASK, PLUGINS_AS_PROLOG, PLUGINS_AS_EPILOG };
+
 /* It borrows everything. */
 struct spawn_plan {
 	/* The process records itself here before it does anything else, if there is an entry. */
@@ -40,6 +43,9 @@ struct spawn_plan {
 	bool terminal;			     /* its input becomes its controlling terminal */
 	int kept[3];			     /* other descriptors that stay open, or 0 */
 	bool append;
+
+	enum plugins_part plugins;
+	const struct plugins_subject *subject;
 
 	const char *prologs[2]; /* TaskProlog and the user's own; either may be NULL */
 	const char *program;
@@ -94,6 +100,8 @@ void spawn_say(const char *format, ...) PRINTF_LIKE(1);
 /* Writes a line to a job's error stream, as its user, and waits a second at most. Returns
  * whether it has left a child to be reaped. */
 bool spawn_log_writer(const struct credentials *credentials, int errors, const char *text);
+/* The same for text that is fit to be written as it is. */
+bool spawn_writer(const struct credentials *credentials, int errors, struct span text);
 
 /* Closes every descriptor above standard error but these, of which any may be -1. */
 void descriptors_keep_only(const int *kept, size_t count);

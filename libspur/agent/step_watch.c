@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "agent/mpi.h"
+#include "agent/plugins.h"
 #include "agent/pmi.h"
 #include "agent/processes.h"
 #include "agent/relay.h"
@@ -57,6 +58,15 @@ static void say(struct step_watch *step, const char *text)
 	audience_show(step->audience, step->ranks->items[0], STDERR_FILENO, buffer_span(&line));
 }
 
+static void relay_plugins(struct step_watch *step)
+{
+	SCOPED(buffer) news = plugins_take_news();
+
+	if (news.size)
+		audience_show(step->audience, step->ranks->items[0], STDERR_FILENO,
+			      buffer_span(&news));
+}
+
 /* Exits */
 
 static void tell_exits(struct step_watch *step)
@@ -71,6 +81,8 @@ static void end_task(struct step_watch *step, struct task *task)
 	uint32_t local_id = task - step->tasks;
 
 	relay_drain(step->relay, local_id);
+	if (step->setting.has_plugins)
+		plugins_note_exit(local_id, (int)task->status);
 	if (step->exits.status != task->status)
 		tell_exits(step);
 	step->exits.status = task->status;
@@ -132,6 +144,9 @@ static void on_emptied(struct watch *watch)
 	watch_settle_up(watch);
 	if (step->mpi)
 		mpi_stop(step->mpi);
+	if (step->setting.has_plugins)
+		plugins_end();
+	relay_plugins(step);
 
 	struct run_end end = spool_entry_end(&watch->entry);
 
@@ -282,6 +297,7 @@ static void gather(struct watch *watch, struct poller *poller)
 {
 	struct step_watch *step = step_of(watch);
 
+	relay_plugins(step);
 	tell_exits(step);
 	if (step->pmi && !step->finished)
 		pmi_gather(step->pmi, poller);
@@ -321,6 +337,14 @@ static int start_task(struct step_watch *step, uint32_t local_id, struct error *
 	return 0;
 }
 
+static int start_plugins(struct step_watch *step, struct error *err)
+{
+	if (!plugins_are_wanted(step->watch.site, &step->spec->spank_env))
+		return 0;
+	step->setting.has_plugins = tasks_begin_plugins(&step->setting, err) == 0;
+	return step->setting.has_plugins ? 0 : -1;
+}
+
 static int start_mpi(struct step_watch *step, struct error *err)
 {
 	static const struct pmi_events pmi_events = { on_fenced, on_aborted };
@@ -349,13 +373,15 @@ static int start_tasks(struct step_watch *step, struct error *err)
 		return -1;
 	step->setting.cell = watch->cell;
 	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_files, most_files });
-	if (start_mpi(step, err) < 0)
+	if (start_plugins(step, err) < 0 || start_mpi(step, err) < 0)
 		return -1;
 	if ((step->spec->output || step->spec->errors) && pipe2(gate, O_CLOEXEC) < 0)
 		return error_errno(err, "cannot make a pipe");
 	meter_start(&watch->meter, step->permit->step->parts.items[step->setting.part].share);
 	for (uint32_t i = 0; i < step->ranks->count && status == 0; i++)
 		status = start_task(step, i, err);
+	if (step->setting.has_plugins)
+		plugins_release_tasks();
 	for (int i = 0; i < 2 && gate[i]; i++)
 		close(gate[i]);
 	watch_settle_in(watch);

@@ -22,7 +22,8 @@ struct site {
 	const struct node *node; /* in the configuration */
 	struct spool *spool;
 	struct containment *containment; /* or NULL */
-	struct rlimit file_limit;	 /* before the agent raised its own */
+	bool has_plugstack;
+	struct rlimit file_limit; /* before the agent raised its own */
 };
 
 /* With nothing to run, the entry lost its supervisor, and only its leftover processes need ending.

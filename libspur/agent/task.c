@@ -8,6 +8,7 @@
 
 #include "agent/contain.h"
 #include "agent/environment.h"
+#include "agent/plugins.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "model/label.h"
@@ -163,6 +164,7 @@ static _Noreturn void become_task(const struct task_setting *setting,
 	memcpy(plan.kept, setting->gate, sizeof(setting->gate));
 	plan.kept[2] = outfit->pmi;
 	plan.terminal = spec->terminal && rank == 0;
+	plan.plugins = setting->has_plugins ? PLUGINS_FOR_TASK : PLUGINS_ABSENT;
 	plan.prologs[0] = setting->site->config->hooks.task_prolog;
 	plan.prologs[1] = spec->prolog;
 	if (spawn_enter(&plan, &err) != FAULT_NONE)
@@ -205,7 +207,29 @@ pid_t task_start(const struct task_setting *setting, const struct task_outfit *o
 
 	if (pid == 0)
 		become_task(setting, outfit);
+	if (pid > 0 && setting->has_plugins)
+		plugins_note_fork(outfit->local_id, pid);
 	return pid;
+}
+
+/* Until there are tasks, plugins see the command and the environment of the node's first. */
+int tasks_begin_plugins(const struct task_setting *setting, struct error *err)
+{
+	const struct permit *permit = setting->permit;
+	struct plugins_subject subject = { setting->site,
+					   setting->owner,
+					   permit->job,
+					   permit->needs,
+					   &setting->spec->spank_env,
+					   permit->step,
+					   setting->part };
+	SCOPED(strings) argv = { 0 };
+
+	if (setting->spec->programs)
+		programs_command(setting->spec->programs, rank_of(setting, 0), &argv);
+	VEC_MUST_ADD(&argv, NULL);
+	return plugins_begin(&subject, argv.items,
+			     build_environment(setting, &(struct task_outfit){ 0 }), err);
 }
 
 pid_t task_start_epilog(const struct task_setting *setting, uint32_t local_id, const char *program)

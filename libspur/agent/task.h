@@ -11,6 +11,7 @@ struct task_setting {
 	const struct owner *owner;
 	uint32_t part;
 	const struct cell *cell;
+	bool has_plugins;
 	/* A pipe, or zeros. Each task holds it until its files are open, then waits for its end. */
 	int gate[2];
 };
@@ -21,6 +22,9 @@ struct task_outfit {
 	int streams[3], pmi; /* 0 for none */
 	struct buffer variables;
 };
+
+/* Runs the hooks of SPANK plugins that come before any task. */
+int tasks_begin_plugins(const struct task_setting *setting, struct error *err);
 
 /* Returns at once, with the process id or -1. A task that cannot start says why, and fails. */
 pid_t task_start(const struct task_setting *setting, const struct task_outfit *outfit);

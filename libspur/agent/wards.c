@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "agent/contain.h"
+#include "agent/plugins.h"
 #include "agent/pool.h"
 #include "base/heap.h"
 #include "base/log.h"
@@ -80,6 +81,8 @@ static int assign(struct ward *ward, struct spool_entry *entry, const struct ass
 
 	if (!worker)
 		return -1;
+	if (plugins_are_assigned(ward->wards->site, assignment))
+		worker_retire(worker);
 	entry->supervisor_id = worker_id(worker);
 	if (spool_write(spool, ward->slot, entry) < 0) {
 		error_errno(err, "cannot write to the spool %s", spool->path);

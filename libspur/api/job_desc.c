@@ -114,7 +114,6 @@ static const struct member job_desc_rows[] = {
 	REFUSED(restart_cnt),
 	REFUSED(script_buf),
 	REFUSED(selinux_context),
-	REFUSED(spank_job_env_size),
 	REFUSED(tres_bind),
 	REFUSED(tres_freq),
 	REFUSED(x11),
@@ -207,6 +206,17 @@ static int check_clusters(const char *clusters, struct error *err)
 			 clusters);
 }
 
+int spank_env_borrow(struct strings *list, char **variables, uint32_t count, struct error *err)
+{
+	for (uint32_t i = 0; i < count; i++)
+		if (!variables || !text_after(text_or(variables[i], ""), "SPANK_") ||
+		    !strchr(variables[i], '='))
+			return error_set(err, EINVAL, "spank_job_env[%u] is not SPANK_NAME=VALUE",
+					 i);
+	*list = (struct strings){ .items = variables, .count = count };
+	return 0;
+}
+
 int job_desc_convert(const job_desc_msg_t *desc, struct job_spec *spec, struct error *err)
 {
 	if (members_check(&job_desc_members, desc, "a job", err) < 0 ||
@@ -222,5 +232,6 @@ int job_desc_convert(const job_desc_msg_t *desc, struct job_spec *spec, struct e
 
 	*spec = job_spec_unset();
 	members_import(&job_desc_members, desc, spec);
-	return 0;
+	return spank_env_borrow(&spec->details.spank_env, desc->spank_job_env,
+				desc->spank_job_env_size, err);
 }

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <sys/random.h>
 
+#include "api/job_desc.h"
 #include "api/members.h"
 #include "api/result.h"
 #include "api/step_context.h"
@@ -43,7 +44,6 @@ static const struct member params_rows[] = {
 	REFUSED(oom_kill_step),
 	REFUSED(parallel_debug),
 	REFUSED(profile, .harmless = ACCT_GATHER_PROFILE_NONE),
-	REFUSED(spank_job_env_size),
 	REFUSED(tres_bind),
 	REFUSED(tres_freq),
 };
@@ -141,6 +141,8 @@ static int read_spec(struct task_spec *spec, struct spec_parts *parts, const slu
 {
 	if (members_check(&params_members, params, "a step's launch", err) < 0 ||
 	    read_mpi(spec, params->mpi_plugin_name, err) < 0 ||
+	    spank_env_borrow(&spec->spank_env, params->spank_job_env, params->spank_job_env_size,
+			     err) < 0 ||
 	    read_programs(&parts->programs, params, ctx->info.layout->task_cnt, err) < 0 ||
 	    read_environment(&parts->environment, params, err) < 0)
 		return -1;

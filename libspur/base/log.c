@@ -39,6 +39,11 @@ int log_descriptor(void)
 	return sink.fd;
 }
 
+void log_stop_echo(void)
+{
+	sink.echo = false;
+}
+
 static void put_time(struct buffer *line)
 {
 	struct timespec now;

@@ -16,6 +16,9 @@ int log_open(const char *path, int level, bool echo, struct error *err);
 /* The open file, or -1: a child that closes its descriptors should spare this one. */
 int log_descriptor(void);
 
+/* For a child whose standard error is to be someone else's. */
+void log_stop_echo(void);
+
 /* Any thread may log. Control characters are escaped, so a line is always one line. */
 void log_write(enum log_level level, const char *format, ...) PRINTF_LIKE(2);
 

@@ -206,6 +206,7 @@ void config_free(struct config *config)
 		config->agent_pid_file,
 		config->agent_log_file,
 		config->plugin_dir,
+		config->plugstack_file,
 		config->select_type,
 		config->priority_type,
 		config->mail_program,

@@ -156,7 +156,8 @@ struct config {
 	uid_t slurm_user, slurmd_user;
 	uint32_t message_timeout_s, slurmd_timeout_s;
 	struct network_settings network;
-	char *plugin_dir; /* folders joined by colons */
+	char *plugin_dir;     /* folders joined by colons */
+	char *plugstack_file; /* NULL for the usual; see plugstack_path */
 	char *state_folder;
 	/* The defaults of srun. */
 	uint32_t wait_time_s;

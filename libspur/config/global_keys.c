@@ -203,7 +203,7 @@ const struct key global_keys[] = {
 	REFUSED("NodeFeaturesPlugins", "changeable node features"),
 	USED("OverTimeLimit", limit, over_time_limit, .unit = "min"),
 	USED("PluginDir", plugin_dir, plugin_dir, .fallback = "", .client = true),
-	REFUSED("PlugStackConfig", "SPANK plugins"),
+	USED("PlugStackConfig", path, plugstack_file, .client = true, .shared_only = true),
 	OBSOLETE("PowerParameters"),
 	OBSOLETE("PowerPlugin"),
 	USED("PreemptExemptTime", duration, preemption.exempt_s, .fallback = "0"),

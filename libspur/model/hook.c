@@ -3,6 +3,8 @@
 #include <glob.h>
 #include <sys/wait.h>
 
+#include "base/text.h"
+
 int hook_find_programs(const struct strings *patterns, struct strings *programs)
 {
 	VEC_FOREACH (pattern, patterns) {
@@ -34,6 +36,10 @@ void hook_env_put(struct buffer *block, const struct job_env_source *source, con
 	job_env_put_text(block, "SLURM_WCKEY", details->wckey);
 	job_env_put_text(block, "SLURM_JOB_CONSTRAINTS", source->needs->features);
 	job_env_put_number(block, "SLURM_JOB_RESTART_COUNT", source->job->restart_count);
+	/* The user chose these, so only the prefix keeps them from steering a program of root's. */
+	VEC_FOREACH (variable, &details->spank_env)
+		if (text_after(*variable, "SPANK_") && strchr(*variable, '='))
+			buffer_append(block, *variable, strlen(*variable) + 1);
 	if (status == NO_VAL)
 		return;
 	job_env_put_number(block, "SLURM_JOB_EXIT_CODE", status);

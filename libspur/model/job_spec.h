@@ -45,6 +45,7 @@ struct job_details {
 	uint16_t mail_type;
 	uint16_t warn_signal, warn_time, warn_flags;
 	uint16_t requeue, kill_on_node_fail;
+	struct strings spank_env; /* spank_job_env: each is "SPANK_NAME=VALUE" */
 
 	/* The controller sets the rest. */
 	struct digest script; /* unset for an allocation without one */

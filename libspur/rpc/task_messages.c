@@ -46,6 +46,7 @@ static const struct field task_spec_fields[] = {
 	FIELD(23, mem_bind),
 	FIELD(30, mpi),
 	FIELD(31, mpi_secret),
+	FIELD(32, spank_env),
 };
 #undef RECORD
 DEFINE_RECORD(task_spec);

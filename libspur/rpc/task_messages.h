@@ -37,10 +37,11 @@ struct task_spec {
 	bool label;	 /* lines in files begin with the rank */
 	bool unbuffered; /* output goes through a terminal, and leaves as it comes */
 	bool preserve_env;
-	char *mpi;		 /* "none", "pmi2", the name of a plugin, or NULL for MpiDefault */
-	uint64_t mpi_secret;	 /* random */
-	struct window *terminal; /* task 0 gets one of this size, and the rest no streams */
-	char *prolog, *epilog;	 /* the user's own, for each task */
+	char *mpi;		  /* "none", "pmi2", the name of a plugin, or NULL for MpiDefault */
+	uint64_t mpi_secret;	  /* random */
+	struct strings spank_env; /* as in job_details */
+	struct window *terminal;  /* task 0 gets one of this size, and the rest no streams */
+	char *prolog, *epilog;	  /* the user's own, for each task */
 	uint16_t cpu_bind_type, mem_bind_type;
 	char *cpu_bind, *mem_bind; /* the list of a map or of masks */
 };

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "common/cli.h"
 #include "common/job_options_values.h"
+#include "common/plugin_options.h"
 
 enum { EXIT_BAD_OPTION = 255 };
 
@@ -38,6 +39,7 @@ void job_options_init(struct job_options *options, const struct job_command *com
 	options->table.shared_count = job_option_row_count;
 	options->table.applied = note_given;
 	options->table.stop_at_operand = options->table.variables_are_switches = true;
+	plugin_options_offer(&options->table);
 	slurm_init_job_desc_msg(&options->desc);
 	options->desc.mail_type = 0;
 }
@@ -45,6 +47,7 @@ void job_options_init(struct job_options *options, const struct job_command *com
 void job_options_clear(struct job_options *options)
 {
 	vec_release(&options->given);
+	vec_release(&options->for_plugins);
 	strings_clear(&options->kept);
 }
 

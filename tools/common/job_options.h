@@ -66,6 +66,7 @@ struct job_options {
 	const struct job_command *command;
 	enum option_source source; /* that is being read */
 	VEC(struct given_option) given;
+	VEC(struct given_option) for_plugins; /* in order, with any repeats */
 	struct strings kept;
 };
 

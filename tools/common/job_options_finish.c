@@ -7,6 +7,7 @@
 #include "base/users.h"
 #include "common/cli.h"
 #include "common/job_options_values.h"
+#include "common/plugin_options.h"
 
 static int fail_fatally(struct job_options *options, const char *text)
 {
@@ -263,7 +264,7 @@ int job_options_finish(struct job_options *options)
 		settle_tasks_per_gpu, count_tasks_by_threads,
 		fit_nodes_to_tasks,   check_dates,
 		settle_owner,	      set_marks,
-		ask_for_warnings,
+		ask_for_warnings,     plugin_options_finish,
 	};
 
 	ARRAY_FOREACH (step, steps)

@@ -98,6 +98,8 @@ static struct rows rows_of(const struct option_table *table)
 		if (offers(table, &table->shared_rows[i]) &&
 		    !row_among(table, table->rows, table->count, table->shared_rows[i].name))
 			VEC_MUST_ADD(&rows, table->shared_rows[i]);
+	for (size_t i = 0; i < table->added_count; i++)
+		VEC_MUST_ADD(&rows, table->added_rows[i]);
 	ARRAY_FOREACH (common, common_rows) {
 		struct option_row row = *common;
 
@@ -106,6 +108,13 @@ static struct rows rows_of(const struct option_table *table)
 		VEC_MUST_ADD(&rows, row);
 	}
 	return rows;
+}
+
+bool options_have(const struct option_table *table, const char *name)
+{
+	SCOPED(rows) rows = rows_of(table);
+
+	return row_among(table, rows.items, rows.count, name);
 }
 
 /* A value such as "[TYPE:]N" or "[B:]SIG[@S]" is required: only a part of it is optional. */

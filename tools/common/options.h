@@ -45,6 +45,9 @@ struct option_table {
 	/* More rows, from a table that commands share. One of `rows` hides its namesake here. */
 	const struct option_row *shared_rows;
 	size_t shared_count;
+	/* Yet more, with names that the rest do not have. */
+	const struct option_row *added_rows;
+	size_t added_count;
 	/* If set, hears of each row that has been applied. */
 	void (*applied)(void *settings, const struct option_row *row, const char *value);
 };
@@ -66,6 +69,8 @@ int options_apply(const struct option_table *table, const char *name, const char
 		  void *settings);
 int options_apply_variable(const struct option_table *table, const char *name, const char *variable,
 			   void *settings);
+
+bool options_have(const struct option_table *table, const char *name);
 
 void options_print_help(const struct option_table *table);
 void options_print_version(void);

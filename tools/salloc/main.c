@@ -11,6 +11,7 @@
 #include "common/cli.h"
 #include "common/command.h"
 #include "common/job_environment.h"
+#include "common/plugin_options.h"
 #include "salloc/session.h"
 
 /* Unless told, the bell rings after a wait this long. */
@@ -166,9 +167,14 @@ static int exit_status_of(int status)
 
 static int run_alloc(int argc, char **argv, const struct dialect *dialect)
 {
+	SCOPED(plugin_options) plugins = { 0 };
 	SCOPED(settings) settings = { 0 };
 	SCOPED(strings) environment = { 0 };
 	struct job_options *job = &settings.job;
+
+	if (plugin_options_open(&plugins, false) < 0)
+		return job_error_status();
+
 	int first = read_settings(&settings, argc, argv);
 
 	if (first < 0 || job_environment_add_exported(job, &environment) < 0)

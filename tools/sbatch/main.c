@@ -6,6 +6,7 @@
 #include "common/allocation.h"
 #include "common/cli.h"
 #include "common/command.h"
+#include "common/plugin_options.h"
 #include "sbatch/request.h"
 
 static void apply_dialect(job_desc_msg_t *desc, const struct dialect *dialect)
@@ -61,8 +62,11 @@ static int submit(struct request *request)
 
 static int run_submit(int argc, char **argv, const struct dialect *dialect)
 {
+	SCOPED(plugin_options) plugins = { 0 };
 	SCOPED(request) request = { 0 };
 
+	if (plugin_options_open(&plugins, false) < 0)
+		return job_error_status();
 	if (request_read(&request, argc, argv) < 0)
 		return request.job.exit_status;
 	if (request.job.test_only)

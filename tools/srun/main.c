@@ -10,6 +10,7 @@
 #include "common/cli.h"
 #include "common/command.h"
 #include "common/job_environment.h"
+#include "common/plugin_options.h"
 #include "srun/settings.h"
 #include "srun/streams.h"
 #include "srun/vigil.h"
@@ -200,6 +201,16 @@ static int gather_environment(struct settings *settings, struct strings *environ
 	return 0;
 }
 
+/* They may change this process's environment, and so that of the tasks. */
+static int consult_plugins(struct settings *settings, struct strings *environment,
+			   const slurm_step_ctx_t *step)
+{
+	if (spur_spank_launch(step, settings->command) < 0)
+		return cli_error("%s", spur_last_error().text);
+	strings_clear(environment);
+	return gather_environment(settings, environment);
+}
+
 static void describe_tasks(const struct settings *settings, const struct strings *environment,
 			   slurm_step_launch_params_t *params)
 {
@@ -217,6 +228,7 @@ static void describe_tasks(const struct settings *settings, const struct strings
 	params->multi_prog = settings->multi_prog;
 	params->preserve_env = settings->preserve_env;
 	params->mpi_plugin_name = (char *)settings->mpi;
+	params->spank_job_env = spur_spank_job_env(&params->spank_job_env_size);
 	params->task_prolog = (char *)unless_none(settings->task_prolog);
 	params->task_epilog = (char *)unless_none(settings->task_epilog);
 	params->cpu_bind_type = settings->cpu_binding.type;
@@ -259,10 +271,13 @@ static int launch(struct settings *settings, const struct strings *environment,
 
 int srun_run(int argc, char **argv)
 {
+	SCOPED(plugin_options) plugins = { 0 };
 	SCOPED(settings) settings = { 0 };
 	SCOPED(strings) environment = { 0 };
 	slurm_step_ctx_t *step;
 
+	if (plugin_options_open(&plugins, true) < 0)
+		return job_error_status();
 	if (settings_read(&settings, argc, argv) < 0)
 		return settings.job.exit_status;
 	if (settings.job.test_only)
@@ -270,7 +285,9 @@ int srun_run(int argc, char **argv)
 	if (gather_environment(&settings, &environment) < 0 || !(step = create_step(&settings)))
 		return settings.job.exit_status;
 
-	int status = launch(&settings, &environment, step);
+	int status = plugins.is_open && consult_plugins(&settings, &environment, step) < 0 ?
+			     job_error_status() :
+			     launch(&settings, &environment, step);
 
 	spur_step_free(step);
 	return status;
