@@ -430,15 +430,18 @@ int spur_check_config(const char *path, void (*note)(const char *text, void *con
 
 /* Later releases add members at the end. */
 typedef struct spur_plugin_info {
-	const char *type; /* "select/cons_tres" */
-	const char *path;
+	const char *type;    /* "select/cons_tres", or "spank/" and the name of a file */
+	const char *path;    /* NULL for a SPANK plugin that is missing */
 	const char *problem; /* why it would be refused, or NULL */
+	bool is_required;    /* by plugstack.conf */
 } spur_plugin_info_t;
 
 typedef void spur_plugin_visitor_t(const spur_plugin_info_t *plugin, void *context);
 
 /* Load each plugin to find its problem. None is started. */
 #define SPUR_PLUGINS_EXAMINE 0x1
+/* Go on to those of plugstack.conf, in its order. They are always examined. */
+#define SPUR_PLUGINS_SPANK 0x2
 
 /* Calls `visit` for each plugin in this host's PluginDir, in order of type. */
 int spur_walk_plugins(unsigned flags, spur_plugin_visitor_t *visit, void *context);

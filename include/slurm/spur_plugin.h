@@ -207,6 +207,50 @@ struct spur_select_ops {
 	bool whole_nodes;
 };
 
+/* Kind "job_submit" */
+
+/* A new job as its user described it, before any default; or the changes of an update. */
+typedef struct spur_request spur_request_t;
+
+#define SPUR_UNSET UINT64_MAX
+
+/*
+ * Members have the names and the units of job_desc_msg_t's: "partition", "time_limit" and so on;
+ * spur_plugin(3) lists them. One that is not given is NULL or SPUR_UNSET. A text lasts until it is
+ * set. After a wrong name or type, the request is refused with a message that says so.
+ */
+const char *spur_request_text(spur_request_t *request, const char *name);
+uint64_t spur_request_number(spur_request_t *request, const char *name);
+void spur_request_set_text(spur_request_t *request, const char *name, const char *value);
+void spur_request_set_number(spur_request_t *request, const char *name, uint64_t value);
+
+/* As spur_job_tres, on the fewest nodes that it names. */
+uint64_t spur_request_tres(spur_request_t *request, const char *tres);
+
+uid_t spur_request_caller(const spur_request_t *request);
+/* Root, SlurmUser, and anyone with an AdminLevel. */
+bool spur_request_is_by_operator(const spur_request_t *request);
+
+/* These give NULL or false unless it is a new batch job. A value of NULL removes the variable. */
+const char *spur_request_script(const spur_request_t *request);
+const char *spur_request_getenv(const spur_request_t *request, const char *name);
+bool spur_request_setenv(spur_request_t *request, const char *name, const char *value);
+
+/* Adds a line to what the user is told if a new job is accepted. */
+void spur_request_tell(spur_request_t *request, const char *text);
+
+/*
+ * The controller's loop calls these, so they must not wait for anything. Each returns 0, or refuses
+ * with one of Slurm's error codes. What they let through is then checked like any other request.
+ */
+struct spur_job_submit_ops {
+	size_t size;
+	/* The user is shown the fault. */
+	int (*submit)(void *state, spur_request_t *request, struct spur_fault *fault);
+	/* Optional. For each job that an update names, holds and releases included. */
+	int (*modify)(void *state, spur_request_t *request, const spur_job_t *job);
+};
+
 /* Kinds "auth" and "tls", whose functions are called from several threads at once */
 
 /* What slurm.conf says about identity. A string is NULL if it is not set. */

@@ -2,6 +2,7 @@
 #include <slurm/spur.h>
 
 #include "base/last_error.h"
+#include "base/text.h"
 #include "config/config.h"
 #include "plugin/loader.h"
 
@@ -46,6 +47,18 @@ static int check_network_plugins(const struct config *config, struct error *err)
 	return check_plugin(config, "TLSType", config->network.tls_type, err);
 }
 
+static int check_site_plugins(const struct config *config, struct error *err)
+{
+	const char *storage = config->accounting.storage_type;
+
+	VEC_FOREACH (type, &config->job_submit_types)
+		if (check_plugin(config, "JobSubmitPlugins", *type, err) < 0)
+			return -1;
+	return text_equal(storage, NO_ACCOUNTING_STORAGE) ?
+		       0 :
+		       check_plugin(config, "AccountingStorageType", storage, err);
+}
+
 static int check_config(const char *path, void (*note)(const char *text, void *context),
 			void *context, struct error *err)
 {
@@ -60,6 +73,7 @@ static int check_config(const char *path, void (*note)(const char *text, void *c
 	    check_plugin(config, "PriorityType", config->priority_type, err) < 0 ||
 	    (config_preempts(config) &&
 	     check_plugin(config, "PreemptType", config->preemption.type, err) < 0) ||
+	    check_site_plugins(config, err) < 0 ||
 	    (!source.home && check_network_plugins(config, err) < 0))
 		return -1;
 	VEC_FOREACH (text, &config->notes)

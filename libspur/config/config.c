@@ -243,6 +243,7 @@ void config_free(struct config *config)
 	strings_clear(&config->controller_hosts);
 	strings_clear(&config->controller_addresses);
 	strings_clear(&config->notes);
+	strings_clear(&config->job_submit_types);
 	strings_clear(&config->hooks.prolog);
 	strings_clear(&config->hooks.epilog);
 	strings_clear(&config->hooks.controller_prolog);

@@ -170,7 +170,8 @@ struct config {
 	int controller_log_level, agent_log_level;
 	uint16_t agent_port;		   /* of a node that names none; 0 for any */
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
-	uint16_t select_type_param;	   /* SELECT_CORE, SELECT_MEMORY and so on */
+	struct strings job_submit_types;
+	uint16_t select_type_param; /* SELECT_CORE, SELECT_MEMORY and so on */
 	struct scheduler_settings scheduler;
 	struct priority_settings priority;
 	struct preempt_settings preemption;

@@ -315,6 +315,29 @@ static int read_tres_names(const struct assignment *assignment, struct error *er
 
 const struct value_type tres_names_value = { read_tres_names, NULL };
 
+static int read_job_submit(const struct assignment *assignment, struct error *err)
+{
+	struct strings *types = key_member(assignment->key, assignment->target);
+	SCOPED(strings) words = { 0 };
+
+	strings_clear(types);
+	if (strings_split(&words, assignment->value, ",") < 0)
+		return error_code(err, ENOMEM);
+	VEC_FOREACH (word, &words) {
+		const char *name = text_after(*word, "job_submit/") ?: *word;
+		AUTO_FREE char *type = text_format("job_submit/%s", name);
+
+		if (!is_plugin_name(name))
+			return error_set(err, EINVAL,
+					 "expected names of plugins, joined by commas");
+		if (!type || strings_add(types, type) < 0)
+			return error_code(err, ENOMEM);
+	}
+	return 0;
+}
+
+const struct value_type job_submit_value = { read_job_submit, NULL };
+
 static int read_mpi(const struct assignment *assignment, struct error *err)
 {
 	const char *name = mpi_name_of(assignment->value);

@@ -11,7 +11,7 @@ extern const struct value_type plugin_dir_value, scheduler_type_value, mail_prog
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
 extern const struct value_type job_comment_value, tres_names_value, enforcement_value;
 extern const struct value_type auth_type_value, tls_type_value;
-extern const struct value_type mpi_value, sample_interval_value;
+extern const struct value_type job_submit_value, mpi_value, sample_interval_value;
 extern const struct value_type plugin_bits_value; /* a list of the key's `choices` */
 extern const struct value_type programs_value;	  /* adds a path to a struct strings */
 

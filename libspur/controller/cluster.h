@@ -20,6 +20,7 @@ struct plugins {
 	struct plugin *select, *priority;
 	struct plugin *preempt;	   /* NULL for none */
 	struct plugin *accounting; /* NULL if history is off */
+	VEC(struct plugin *) job_submit;
 };
 
 /* What is stored apart from any job. */

@@ -15,6 +15,11 @@ tunnels() { ss -Htnp "( sport = :$n1_port or sport = :$n2_port )" | grep -c spur
 is 'a step runs on two nodes' $'n1\nn2' sorted srun -N2 printenv SLURMD_NODENAME
 is 'its status comes back' 7 status_of srun -N2 sh -c 'exit 7'
 
+# shellcheck disable=SC2046
+cc -o pmix_client -x c "$SPUR_TEST_SOURCE/testsuite/steps/pmix_client.c.in" $(pkg-config --cflags --libs pmix)
+is 'PMIx servers reach each other' $'1 got 3\n3 got 1\nlast on n2' \
+	sorted srun --mpi=pmix -N2 --ntasks-per-node=2 ./pmix_client
+
 head -c 40M /dev/urandom >data
 # shellcheck disable=SC2094 # Both ends only read it.
 echoed() { srun cat <data | cmp - data; }

@@ -10,6 +10,7 @@
 #include "controller/parts.h"
 #include "controller/requests/admission.h"
 #include "controller/requests/handlers.h"
+#include "controller/requests/screening.h"
 #include "controller/scheduler.h"
 #include "controller/waits.h"
 
@@ -21,12 +22,14 @@ struct draft {
 	struct job job;
 	struct dependencies *dependencies;
 	struct admission admission;
+	struct buffer advice; /* for the user */
 };
 
 static void draft_clear(struct draft *draft)
 {
 	job_clear(&draft->job);
 	dependencies_free(draft->dependencies);
+	buffer_clear(&draft->advice);
 	line_release(draft->cluster, draft->admission.line);
 }
 
@@ -73,6 +76,25 @@ static int check_submission(const struct request *request, const struct submissi
 	if (check_nice(request, needs->nice, err) < 0)
 		return -1;
 	return mailing_check_recipient(submission->details->mail_user, err);
+}
+
+/* Plugins may do what the user may not, and a priority of 0 from them is an administrator's hold.
+ */
+static int screen(struct draft *draft, const struct request *request, struct error *err)
+{
+	struct submission *submission = request->body;
+	struct request trusted = *request;
+
+	if (!cluster_screens(draft->cluster))
+		return 0;
+	if (screen_submission(draft->cluster, request, submission, &draft->advice, err) < 0)
+		return -1;
+	if (submission->needs->priority == 0) {
+		submission->needs->priority = NO_VAL;
+		draft->job.hold = HOLD_BY_ADMIN;
+	}
+	trusted.role = ROLE_ADMINISTRATOR;
+	return check_submission(&trusted, submission, err);
 }
 
 static int read_array(struct draft *draft, struct submission *submission, struct error *err)
@@ -150,7 +172,8 @@ static int draft_fill(struct draft *draft, const struct request *request, struct
 	submission->needs->bitflags &= ~(NEEDS_DEFAULT_TIME | NEEDS_DEFAULT_MEMORY);
 	job->name = TAKE(submission->name);
 	job->details = submission->details;
-	job->hold = submission->hold ? HOLD_BY_USER : HOLD_NONE;
+	if (submission->hold && job->hold == HOLD_NONE)
+		job->hold = HOLD_BY_USER;
 	job->order = cluster->counters.last_order + 1;
 	job->token = submission->token;
 	job->submit_time = cluster->now;
@@ -262,9 +285,13 @@ int handle_submit(struct cluster *cluster, struct request *request, struct error
 		return -1;
 	if ((receipt->job_id = find_earlier_attempt(cluster, submission)))
 		return 0;
-	if (check_submission(request, submission, err) < 0 || draft_fill(&draft, request, err) < 0)
+	if (check_submission(request, submission, err) < 0 || screen(&draft, request, err) < 0 ||
+	    draft_fill(&draft, request, err) < 0)
 		return -1;
-	receipt->warning = must_strdup(text_or(draft.admission.warning, NULL));
+	if (*draft.admission.warning)
+		buffer_printf(&draft.advice, "%s%s", draft.advice.size ? "\n" : "",
+			      draft.admission.warning);
+	receipt->warning = must_strdup(draft.advice.data);
 	if (submission->test_only)
 		return predict(&draft, receipt, err);
 	if (submission->immediate)

@@ -11,6 +11,7 @@
 #include "controller/ranking.h"
 #include "controller/requests/actions.h"
 #include "controller/requests/admission.h"
+#include "controller/requests/screening.h"
 #include "controller/runs.h"
 
 /* The job as it is to be. */
@@ -217,13 +218,11 @@ static void adopt(struct revision *revision, struct job *job, const struct job_c
 		dependencies_set(cluster, job, TAKE(revision->dependencies));
 }
 
-int update_apply(const struct act *act, struct error *err)
+static int revise(const struct act *act, struct error *err)
 {
 	const struct job_changes *changes = act->action->changes;
 	SCOPED(revision) revision = { act->cluster, job_needs_unset(), job_details_unset() };
 
-	if (lifecycle_check(act->job->phase, EVENT_UPDATE, err) < 0 || check_rights(act, err) < 0)
-		return -1;
 	merge_changes(&revision, act->job, changes);
 	if (revise_priority(&revision, act, err) < 0 ||
 	    revise_time_limit(&revision, act, err) < 0 || revise_line(&revision, act, err) < 0 ||
@@ -232,4 +231,30 @@ int update_apply(const struct act *act, struct error *err)
 		return -1;
 	adopt(&revision, act_carve(act), changes);
 	return 0;
+}
+
+/* An update may name many jobs, so plugins get a copy for each. They may set an admin comment. */
+static int screen_and_revise(const struct act *act, struct error *err)
+{
+	AUTO(job_changes) changes = MUST(record_copy(&job_changes_record, act->action->changes));
+	struct job_action action = *act->action;
+	struct request trusted = *act->request;
+	struct act screened = *act;
+
+	if (screen_changes(act->cluster, act->request, act->job, changes, err) < 0 ||
+	    update_prepare(changes, err) < 0)
+		return -1;
+	action.changes = changes;
+	trusted.role = ROLE_ADMINISTRATOR;
+	screened.action = &action;
+	if (check_rights(&(struct act){ act->cluster, &trusted, &action, act->job }, err) < 0)
+		return -1;
+	return revise(&screened, err);
+}
+
+int update_apply(const struct act *act, struct error *err)
+{
+	if (lifecycle_check(act->job->phase, EVENT_UPDATE, err) < 0 || check_rights(act, err) < 0)
+		return -1;
+	return cluster_screens(act->cluster) ? screen_and_revise(act, err) : revise(act, err);
 }

@@ -23,8 +23,15 @@ struct regime *regime_new(struct config *config, struct error *err)
 	if (!(config->accounting.omitted & OMIT_JOBS) &&
 	    !text_equal(config->accounting.storage_type, NO_ACCOUNTING_STORAGE) &&
 	    !(regime->plugins.accounting =
-		      plugin_load(config->plugin_dir, config->accounting.storage_type, err)))
+		      plugin_load_configured(config, config->accounting.storage_type, err)))
 		return NULL;
+	VEC_FOREACH (type, &config->job_submit_types) {
+		struct plugin *plugin = plugin_load_configured(config, *type, err);
+
+		if (!plugin)
+			return NULL;
+		VEC_MUST_ADD(&regime->plugins.job_submit, plugin);
+	}
 	return TAKE(regime);
 }
 
@@ -42,6 +49,9 @@ void regime_release(struct regime *regime)
 	plugin_unload(regime->plugins.select);
 	plugin_unload(regime->plugins.priority);
 	plugin_unload(regime->plugins.preempt);
+	VEC_FOREACH (plugin, &regime->plugins.job_submit)
+		plugin_unload(*plugin);
+	vec_release(&regime->plugins.job_submit);
 	config_free(regime->config);
 	free(regime);
 }
