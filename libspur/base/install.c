@@ -17,17 +17,17 @@ static char *beside_library(const char *folder, const char *name)
 
 	AUTO_FREE char *file = realpath(library.dli_fname, NULL);
 
-	return file ? text_format("%s/%s/%s", dirname(file), folder, name) : NULL;
+	return file ? text_format("%s/%s%s", dirname(file), folder, name) : NULL;
 }
 
 char *install_plugin_folder(void)
 {
-	return beside_library(".", "spur");
+	return beside_library("", "spur");
 }
 
 char *install_daemon_path(const char *name)
 {
-	return beside_library(SBINDIR_FROM_LIBDIR, name);
+	return beside_library(SBINDIR_FROM_LIBDIR "/", name);
 }
 
 const char *spur_version(void)

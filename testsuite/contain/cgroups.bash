@@ -143,12 +143,26 @@ check_refusal() {
 	ok 'and says why' grep -q "cgroup v$version is not mounted at $scratch" <(sinfo -h -o %E)
 }
 
+check_mpi_server() {
+	local procs
+	job=$(submit -o /dev/null --wrap 'srun --mpi=pmix sh -c "echo \$PMIX_SERVER_TMPDIR >folder; ./fugitive served; exec sleep 600"')
+	await test -s served
+	procs=$(paste -sd , "$(cgroup_of "$(<served)" freezer)/cgroup.procs")
+	ok "an MPI server is in its step's cgroup" grep -qx spur-mpi <(ps -o comm= -p "$procs")
+	scontrol suspend "$job"
+	await is_frozen "$(<served)"
+	scancel "$job"
+	await_state "$job" CANCELLED
+	ok 'and clears up even if it was frozen' test ! -e "$(<folder)"
+}
+
 check_cgroups() {
 	start_contained
 	check_tracking
 	check_crashes
 	check_devices
 	check_cores
+	check_mpi_server
 	check_memory
 	await queue_is_empty
 	ok 'no cgroup is left' await are_removed

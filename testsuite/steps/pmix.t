@@ -4,8 +4,8 @@
 
 start_cluster MpiDefault=pmix_v4 'NodeName=n[1-3] CPUs=4 RealMemory=8000'
 
-# build NAME PACKAGE
-build() { cc -o "$1" -x c "$SPUR_TEST_SOURCE/testsuite/steps/$1.c.in" $(pkg-config --cflags --libs "$2"); }
+# build NAME FLAG...
+build() { cc -o "$1" -x c "$SPUR_TEST_SOURCE/testsuite/steps/$1.c.in" "${@:2}"; }
 
 is 'the types are listed' $'MPI plugin types are...\n\tnone\n\tpmi2\n\tpmix' srun --mpi=list
 is 'MpiDefault gives each task a rank' 0,1 one_line srun -N2 printenv PMIX_RANK
@@ -14,19 +14,20 @@ is '--mpi=none gives none, even within such a step' unset \
 folder=$(srun printenv PMIX_SERVER_TMPDIR)
 ok "the server's folder goes with the step" test -n "$folder" -a ! -e "$folder"
 
-ok 'a PMIx client compiles' build pmix_client pmix
+ok 'a PMIx client compiles' build pmix_client $(pkg-config --cflags --libs pmix)
 is 'some ranks can fence alone, and fetch from other nodes' '1 got 3,3 got 5,5 got 1,last on n3' \
 	one_line srun -N3 --ntasks-per-node=2 ./pmix_client
 is 'with no help from the first node' '1 got 3,3 got 1,last on n3' \
 	one_line srun -N3 -n4 -m arbitrary -w n1,n2,n1,n3 ./pmix_client
 
-if pkg-config --exists ompi-c; then
+if [[ $(cc -print-file-name=libmpi.so.40) == /* ]]; then
 	export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader,tcp OMPI_MCA_btl_tcp_if_include=lo \
-		OMPI_MCA_mpi_yield_when_idle=1
+		OMPI_MCA_mpi_yield_when_idle=1 HWLOC_COMPONENTS=-gl
 	# These nodes share a host, so each needs its own place for shared memory.
 	mkdir -m 1777 n{1,2,3}
 	program sum 'OMPI_MCA_btl_vader_backing_directory=$PWD/$SLURMD_NODENAME exec ./mpi_sum "$@"'
-	ok 'an Open MPI program compiles' build mpi_sum ompi-c
+	cp "$SPUR_TEST_SOURCE/testsuite/steps/openmpi.h.in" mpi.h
+	ok 'an Open MPI program compiles' build mpi_sum -fPIC -I. -l:libmpi.so.40
 	is 'it runs on two nodes' 'sum 6, 2 here' srun --mpi=pmix -N2 --ntasks-per-node=2 ./sum
 	is 'however its ranks lie' 'sum 10, 3 here' srun -N2 -n5 -m cyclic ./sum
 	is 'and on one' 'sum 3, 3 here' srun -N1 -n3 ./sum
