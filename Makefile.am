@@ -6,11 +6,13 @@ relative = $(shell realpath -ms --relative-to='$(1)' '$(2)')
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/libspur -I$(srcdir)/tools \
 	-DSYSCONFDIR='"$(sysconfdir)"' -DSBINDIR_FROM_LIBDIR='"$(sbindir_from_libdir)"' \
+	-DBINDIR_FROM_LIBDIR='"$(bindir_from_libdir)"' \
 	$(LMDB_CFLAGS) $(UV_CFLAGS) $(MD_CFLAGS) $(XXHASH_CFLAGS) $(HWLOC_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS) \
 	$(PMIX_CFLAGS:-I%=-isystem %)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-truncation -Wno-missing-field-initializers \
 	-fno-semantic-interposition $(WERROR) $(SANITIZERS)
+bindir_from_libdir = $(eval bindir_from_libdir := $(call relative,$(libdir),$(bindir)))$(bindir_from_libdir)
 sbindir_from_libdir = $(eval sbindir_from_libdir := $(call relative,$(libdir),$(sbindir)))$(sbindir_from_libdir)
 
 bin_PROGRAMS =

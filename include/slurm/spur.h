@@ -281,6 +281,51 @@ const spur_usage_t *spur_usage_of(const jobacctinfo_t *jobacct);
 int spur_broadcast_file(const slurm_step_id_t *step_id, const char *nodes, int fd, const char *path,
 			unsigned flags);
 
+/* Containers. See spur_container_describe(3) and spur_image_import(3). */
+
+/* Zero it first. */
+typedef struct spur_container {
+	const char *image; /* a path, a stored name, or the reference that was imported */
+	const char *name;  /* of a container that outlives the job */
+	const char *workdir, *entrypoint;
+	const char *const *mounts; /* "SOURCE[:TARGET[:ro]]" */
+	const char *const *env;	   /* "NAME=VALUE" */
+	uint32_t mount_count, env_count;
+	bool readonly, mount_home, remap_root;
+} spur_container_t;
+
+/*
+ * Checks all that can be checked here, and returns the text for the `container` member of a job's
+ * description or of a step's launch. The caller frees it. NULL on failure.
+ */
+char *spur_container_describe(const spur_container_t *container);
+
+/*
+ * Each returns an image's absolute path, which the caller frees, or NULL. A NULL second argument
+ * takes the name from the first. Progress is written to a descriptor, unless that is -1.
+ */
+char *spur_image_find(const char *name);
+char *spur_image_import(const char *source, const char *name, int progress_fd);
+char *spur_container_export(const char *name, const char *path, int progress_fd);
+
+int spur_image_remove(const char *name);
+/* Fails with EBUSY while a job uses it. */
+int spur_container_remove(const char *name);
+
+/* Later releases add members at the end. */
+typedef struct spur_image_info {
+	const char *name, *path;
+	uint64_t size; /* in bytes; 0 for a container */
+	time_t time;   /* when an image was written, or a container last used */
+} spur_image_info_t;
+
+/* What it is given is borrowed for the call. Return 0 to go on. */
+typedef int spur_image_visitor_t(const spur_image_info_t *image, void *context);
+
+/* In the order in which they are searched. Each fails with ECANCELED if `visit` stops the walk. */
+int spur_walk_images(spur_image_visitor_t *visit, void *context);
+int spur_walk_containers(spur_image_visitor_t *visit, void *context);
+
 /* Fair share */
 
 /* An account, or a user in one. Later releases add members at the end. See sshare(1). */
@@ -535,6 +580,8 @@ typedef struct spur_daemon_options {
 int spur_controller_run(const spur_daemon_options_t *options);
 int spur_agent_run(const spur_daemon_options_t *options);
 int spur_personal_cluster_run(const char *home);
+/* For `spurd --keep-container`, which only a node starts. It returns only on failure. */
+int spur_container_keeper_run(void);
 
 /* This machine as a NodeName line of slurm.conf. The caller frees the result. */
 char *spur_describe_machine(void);

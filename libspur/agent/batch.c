@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "agent/capsule.h"
 #include "agent/contain.h"
 #include "agent/environment.h"
 #include "agent/owner.h"
@@ -167,7 +168,7 @@ static void plan_setting(struct batch *batch, struct spawn_plan *plan)
 	struct job_env_source source = describe(batch);
 	SCOPED(buffer) with_login = { 0 };
 
-	source.open_gpus = cell_gpus(plan->cell);
+	source.open_gpus = cell_gpus(plan->cell) ?: capsule_gpus(plan->capsule);
 	plan->folder = text_or(batch->launch->details->work_dir, "/tmp");
 	inheritance_read(&plan->inheritance, submitted);
 	if (batch->login_output >= 0) {

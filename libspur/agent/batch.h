@@ -22,8 +22,8 @@ enum batch_process {
 };
 
 /*
- * Fills all of a plan but its cell and its place in the spool, if the run has another process of
- * that kind. The plan borrows from the batch until the next call.
+ * Fills all of a plan but its cell, its capsule and its place in the spool, if the run has another
+ * process of that kind. The plan borrows from the batch until the next call.
  */
 bool batch_plan_next(struct batch *batch, enum batch_process kind, struct spawn_plan *plan);
 

@@ -116,6 +116,24 @@ static bool holds(const struct holding *holding, const struct device *device)
 	return false;
 }
 
+void devices_list_held(const struct node *node, const struct share *share,
+		       const struct step_part *part, struct strings *files, struct numbers *gpus)
+{
+	struct holding holding = holding_of_share(share);
+
+	if (part)
+		holding = (struct holding){ .grants = part->grants.items, part->grants.count };
+	VEC_FOREACH (device, &node->devices) {
+		if (!device->file || !holds(&holding, device) ||
+		    strings_contain(files, device->file))
+			continue;
+		must_succeed(strings_add(files, device->file));
+		if (is_gpu(device->name))
+			VEC_MUST_ADD(gpus, device->index);
+	}
+	numbers_sort_unique(gpus);
+}
+
 static void sort_devices(struct cell *cell, const struct holding *holding, struct strings *denied)
 {
 	VEC_FOREACH (device, &cell->site->node->devices) {

@@ -18,6 +18,10 @@ const char *containment_problem(const struct containment *containment);
 /* Kills whatever is in the cgroups that a dead supervisor made for an entry, and removes them. */
 void containment_evict(const struct containment *containment, const struct spool_entry *entry);
 
+/* Lists the files and the GPUs' numbers that a job has on the node, or else a step's part of it. */
+void devices_list_held(const struct node *node, const struct share *share,
+		       const struct step_part *part, struct strings *files, struct numbers *gpus);
+
 /* What holds the processes of one entry of the spool. */
 struct cell;
 

@@ -106,6 +106,8 @@ static void start_own(struct run_watch *run, struct spawn_plan *plan)
 	plan->entry = &watch->entry;
 	if (run->phase == BATCH_SCRIPT)
 		meter_start(&watch->meter, 0);
+	if (plan->capsule)
+		capsule_start(watch->capsule, &plan->credentials, watch->cell);
 	spawn(plan, &spawned);
 	run->leader = spawned.pid;
 	run->errors = spawned.errors;
@@ -159,7 +161,9 @@ static bool is_wanted(const struct run_watch *run)
 /* Returns whether the phase now has a process. */
 static bool start_next(struct run_watch *run)
 {
-	struct spawn_plan plan = { .cell = is_hook(run->phase) ? NULL : run->watch.cell };
+	struct spawn_plan plan = { .cell = is_hook(run->phase) ? NULL : run->watch.cell,
+				   .capsule = run->phase == BATCH_SCRIPT ? run->watch.capsule :
+									   NULL };
 
 	if (!is_wanted(run) || !batch_plan_next(run->batch, run->phase, &plan))
 		return false;
@@ -231,7 +235,9 @@ static void on_exited(struct watch *watch, pid_t child, int status)
 	if (child != run->leader)
 		return;
 	run->leader = 0;
-	watch_plan(watch, CHORE_KILL, 0);
+	/* Steps that are being stopped need the script's container until KillWait is up. */
+	if (!watch->capsule || !watch->stopping || run->phase != BATCH_SCRIPT)
+		watch_plan(watch, CHORE_KILL, 0);
 	if (run->plugins_run)
 		plugins_note_exit(0, status);
 	if (is_hook(run->phase))
@@ -327,6 +333,7 @@ struct watch *run_watch_begin(const struct watch *base, struct launch *launch)
 		watch->over = true;
 		return watch;
 	}
+	watch->capsule = capsule_for_script(watch->site, &watch->entry, launch);
 	if (!run->has_script)
 		watch_save(watch, STAGE_RUNNING);
 	advance(watch);

@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
+#include "agent/capsule.h"
 #include "agent/contain.h"
 #include "agent/hatch.h"
 #include "agent/plugins.h"
@@ -274,6 +275,14 @@ static _Noreturn void child_exec(const struct spawn_plan *plan, char **envp)
 	_exit(code);
 }
 
+static void say_escaped(const char *text)
+{
+	SCOPED(buffer) line = { 0 };
+
+	text_put_escaped(&line, text);
+	spawn_say("%s", buffer_text(&line));
+}
+
 void spawn_exec(const struct spawn_plan *plan)
 {
 	struct spawn_plan inside = *plan;
@@ -287,6 +296,10 @@ void spawn_exec(const struct spawn_plan *plan)
 			spawn_say("%s", err.text);
 			_exit(EXIT_FAILURE);
 		}
+	}
+	if (capsule_enter(plan->capsule, &inside, &err) < 0) {
+		say_escaped(err.text);
+		_exit(EXIT_FAILURE);
 	}
 	child_exec(&inside, environ);
 }
@@ -342,7 +355,7 @@ static pid_t start_apart(const struct spawn_plan *plan, struct spawned *result)
 
 void spawn(const struct spawn_plan *plan, struct spawned *result)
 {
-	bool apart = plan->search || plan->prologs[0] || plan->prologs[1] || plan->plugins;
+	bool apart = plan->search || plan->prologs[0] || plan->prologs[1] || plan->plugins || plan->capsule;
 
 	*result = (struct spawned){ .errors = -1 };
 

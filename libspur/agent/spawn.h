@@ -32,6 +32,7 @@ struct spawn_plan {
 
 	const struct cell *cell; /* that it enters, or NULL */
 	uint32_t local_id;
+	const struct capsule *capsule; /* that it enters after the prologs, or NULL */
 
 	struct credentials credentials;
 	struct inheritance inheritance;

@@ -17,6 +17,7 @@
 #define SUPERVISOR_FOLDER SUPERVISOR_PREFIX "%016" PRIx64
 #define SOCKET_NAME "socket"
 #define HATCH_NAME "hatch"
+#define DOOR_NAME "door"
 #define SCRIPT_NAME "slurm_script"
 
 enum { SPOOL_FORMAT = 1, SCRIPT_MODE = 0500 };
@@ -201,8 +202,38 @@ int spool_hand_over(const struct spool *spool, uint64_t id, int fd, struct hando
 	return 0;
 }
 
+int spool_add_door(const struct spool *spool, uint64_t id, uid_t owner, struct error *err)
+{
+	AUTO_CLOSE int fd = socket_listen(socket_address(spool, id, DOOR_NAME).text, err);
+
+	if (fd >= 0 && fchownat(spool->folder, name_in_folder(id, DOOR_NAME).text, owner, -1,
+				AT_SYMLINK_NOFOLLOW) < 0)
+		return error_errno(err, "cannot make a socket in the spool %s", spool->path);
+	return TAKE_FD(fd);
+}
+
+int spool_call_door(const struct spool *spool, uint64_t id, struct error *err)
+{
+	AUTO_CLOSE int folder = open(spool->path, O_PATH | O_CLOEXEC);
+
+	return socket_connect(
+		socket_address(&(struct spool){ .folder = folder }, id, DOOR_NAME).text, geteuid(),
+		err);
+}
+
+void spool_remove_door(const struct spool *spool, uint64_t id)
+{
+	unlinkat(spool->folder, name_in_folder(id, DOOR_NAME).text, 0);
+}
+
+char *spool_supervisor_path(const struct spool *spool, uint64_t id)
+{
+	return MUST(text_format("%s/" SUPERVISOR_FOLDER, spool->path, id));
+}
+
 void spool_remove_supervisor(const struct spool *spool, uint64_t id)
 {
+	spool_remove_door(spool, id);
 	unlinkat(spool->folder, name_in_folder(id, HATCH_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SOCKET_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SCRIPT_NAME).text, 0);

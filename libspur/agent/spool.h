@@ -4,7 +4,7 @@
  *	lock			held by the agent
  *	cgroups.lock		held by a supervisor while it makes or removes cgroups
  *	runs			a header, then one entry of fixed size in each slot
- *	supervisor.ID/		a supervisor's two sockets, and the script that it runs
+ *	supervisor.ID/		a supervisor's sockets, and the script that it runs
  *
  * Nothing is synced. A killed process loses no write, and a reboot begins a new epoch.
  */
@@ -81,6 +81,15 @@ int spool_add_hatch(const struct spool *spool, uint64_t id, struct error *err);
 int spool_hand_over(const struct spool *spool, uint64_t id, int fd, struct handover note,
 		    struct error *err);
 void spool_remove_supervisor(const struct spool *spool, uint64_t id);
+
+/* The caller frees the result. */
+char *spool_supervisor_path(const struct spool *spool, uint64_t id);
+
+/* The socket at which a user's processes ask to enter a supervisor's container. */
+int spool_add_door(const struct spool *spool, uint64_t id, uid_t owner, struct error *err);
+/* For such a process, which has closed the spool's descriptors. */
+int spool_call_door(const struct spool *spool, uint64_t id, struct error *err);
+void spool_remove_door(const struct spool *spool, uint64_t id);
 
 /* Fails with ESRCH if that supervisor has gone. */
 int spool_call_supervisor(const struct spool *spool, uint64_t id, struct error *err);

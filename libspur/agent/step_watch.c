@@ -91,9 +91,10 @@ static void end_task(struct step_watch *step, struct task *task)
 	if (step->mpi && !step->watch.stopping)
 		mpi_note_exit(step->mpi, step->ranks->items[local_id], task->status);
 	task->pid = 0;
-	if (--step->tasks_left == 0)
-		watch_plan(&step->watch, CHORE_KILL,
-			   tasks_have_scribes(step->spec) ? SCRIBE_GRACE_MS : 0);
+	if (--step->tasks_left > 0)
+		return;
+	capsule_dismiss(step->watch.capsule);
+	watch_plan(&step->watch, CHORE_KILL, tasks_have_scribes(step->spec) ? SCRIBE_GRACE_MS : 0);
 }
 
 /* Returns whether one has begun. */
@@ -378,6 +379,9 @@ static int start_tasks(struct step_watch *step, struct error *err)
 	if ((step->spec->output || step->spec->errors) && pipe2(gate, O_CLOEXEC) < 0)
 		return error_errno(err, "cannot make a pipe");
 	meter_start(&watch->meter, step->permit->step->parts.items[step->setting.part].share);
+	step->setting.capsule = watch->capsule =
+		capsule_for_step(watch->site, &watch->entry, step->permit, step->spec);
+	capsule_start(watch->capsule, &step->setting.owner->credentials, watch->cell);
 	for (uint32_t i = 0; i < step->ranks->count && status == 0; i++)
 		status = start_task(step, i, err);
 	if (step->setting.has_plugins)

@@ -194,6 +194,7 @@ static void report_end(struct supervisor *supervisor)
 {
 	AUTO(watch) watch = TAKE(supervisor->watch);
 
+	capsule_close(TAKE(watch->capsule));
 	cell_close(TAKE(watch->cell));
 
 	bool recorded = watch_save(watch, STAGE_ENDED) == 0;

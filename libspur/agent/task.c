@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "agent/capsule.h"
 #include "agent/contain.h"
 #include "agent/environment.h"
 #include "agent/plugins.h"
@@ -36,7 +37,7 @@ static char **build_environment(const struct task_setting *setting,
 	struct buffer block = { 0 };
 
 	owner_fill_source(setting->owner, setting->site, &source.job);
-	source.job.open_gpus = cell_gpus(setting->cell);
+	source.job.open_gpus = cell_gpus(setting->cell) ?: capsule_gpus(setting->capsule);
 	step_env_put(&block, &source, buffer_span(&setting->spec->environment));
 	buffer_append(&block, TASK_PID_BLANK, sizeof(TASK_PID_BLANK));
 	mark_put(&block, setting->site->spool, setting->entry);
@@ -163,6 +164,7 @@ static _Noreturn void become_task(const struct task_setting *setting,
 	memcpy(plan.streams, outfit->streams, sizeof(plan.streams));
 	memcpy(plan.kept, setting->gate, sizeof(setting->gate));
 	plan.kept[2] = outfit->pmi;
+	plan.capsule = setting->capsule;
 	plan.terminal = spec->terminal && rank == 0;
 	plan.plugins = setting->has_plugins ? PLUGINS_FOR_TASK : PLUGINS_ABSENT;
 	plan.prologs[0] = setting->site->config->hooks.task_prolog;

@@ -11,6 +11,7 @@ struct task_setting {
 	const struct owner *owner;
 	uint32_t part;
 	const struct cell *cell;
+	const struct capsule *capsule;
 	bool has_plugins;
 	/* A pipe, or zeros. Each task holds it until its files are open, then waits for its end. */
 	int gate[2];

@@ -3,6 +3,7 @@
  * This is what every kind has in common: reaping, measuring, stopping and killing.
  */
 #pragma once
+#include "agent/capsule.h"
 #include "agent/contain.h"
 #include "agent/meter.h"
 #include "agent/poller.h"
@@ -44,7 +45,8 @@ struct watch {
 	uint32_t slot;
 	struct spool_entry entry;
 	struct meter meter;
-	struct cell *cell; /* or NULL */
+	struct cell *cell;	 /* or NULL */
+	struct capsule *capsule; /* or NULL */
 	bool suspended, stopping, over;
 	bool sheltered; /* its processes are the site's, which no suspension stops */
 	bool news;	/* the agent has yet to hear of the entry's progress */

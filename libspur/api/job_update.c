@@ -7,10 +7,11 @@
 
 static int check_changeable(const job_desc_msg_t *desc, struct error *err)
 {
-	const char *fixed = desc->script   ? "script" :
-			    desc->env_size ? "environment" :
-			    desc->argc	   ? "argv" :
-					     NULL;
+	const char *fixed = desc->script    ? "script" :
+			    desc->env_size  ? "environment" :
+			    desc->container ? "container" :
+			    desc->argc	    ? "argv" :
+					      NULL;
 
 	if (!fixed)
 		return 0;

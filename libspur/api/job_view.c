@@ -151,6 +151,8 @@ static void show_details(slurm_job_info_t *info, const struct job *job)
 	info->batch_flag = job_details_are_batch(details);
 	info->command = details->argv.count ? details->argv.items[0] : NULL;
 	info->comment = details->comment;
+	if (details->container)
+		info->container = details->container->image ?: details->container->name;
 	info->extra = details->extra;
 	info->mail_type = GIVEN_OR(details->mail_type, 0);
 	info->mail_user = details->mail_user;

@@ -34,7 +34,6 @@ static const struct member params_rows[] = {
 	COPIED_AS(task_prolog, prolog),
 	REFUSED(accel_bind_type),
 	REFUSED(acctg_freq),
-	REFUSED(container),
 	REFUSED_NO_VAL(cpu_freq_gov),
 	REFUSED_NO_VAL(cpu_freq_max),
 	REFUSED_NO_VAL(cpu_freq_min),
@@ -65,6 +64,7 @@ struct spec_parts {
 	struct programs programs;
 	struct buffer environment;
 	struct window window;
+	struct container container;
 	char *folder;
 };
 
@@ -72,6 +72,7 @@ static void spec_parts_clear(struct spec_parts *parts)
 {
 	programs_clear(&parts->programs);
 	buffer_clear(&parts->environment);
+	container_clear(&parts->container);
 	free(parts->folder);
 }
 
@@ -144,7 +145,8 @@ static int read_spec(struct task_spec *spec, struct spec_parts *parts, const slu
 	    spank_env_borrow(&spec->spank_env, params->spank_job_env, params->spank_job_env_size,
 			     err) < 0 ||
 	    read_programs(&parts->programs, params, ctx->info.layout->task_cnt, err) < 0 ||
-	    read_environment(&parts->environment, params, err) < 0)
+	    read_environment(&parts->environment, params, err) < 0 ||
+	    container_parse(&parts->container, text_or(params->container, ""), err) < 0)
 		return -1;
 	members_import(&params_members, params, spec);
 	if (!spec->folder && !(spec->folder = parts->folder = getcwd(NULL, 0)))
@@ -154,6 +156,7 @@ static int read_spec(struct task_spec *spec, struct spec_parts *parts, const slu
 	spec->programs = &parts->programs;
 	spec->environment = parts->environment;
 	spec->terminal = params->pty ? &parts->window : NULL;
+	spec->container = text_is_empty(params->container) ? NULL : &parts->container;
 	spec->input_task = ctx->input < 0 ? NO_TASK : ctx->input_task;
 	spec->unbuffered = !params->buffered_stdio;
 	return 0;

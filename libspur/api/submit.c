@@ -19,12 +19,14 @@ struct draft {
 	struct submission submission;
 	struct job_spec spec;
 	char *work_dir, *mail_user;
+	struct container container;
 	struct utsname host;
 };
 
 static void draft_clear(struct draft *draft)
 {
 	buffer_clear(&draft->submission.environment);
+	container_clear(&draft->container);
 	free(draft->work_dir);
 	free(draft->mail_user);
 }
@@ -107,6 +109,18 @@ static int add_mail_user(struct draft *draft, struct error *err)
 	return details->mail_user ? 0 : error_code(err, ENOMEM);
 }
 
+static int add_container(struct draft *draft, const char *text, struct error *err)
+{
+	if (text_is_empty(text))
+		return 0;
+	draft->spec.details.container = &draft->container;
+	if (container_parse(&draft->container, text, err) < 0)
+		return -1;
+	if (!container_has_root(&draft->container))
+		return error_set(err, EINVAL, "a job's container needs an image or a name");
+	return 0;
+}
+
 static int check_submittable(const job_desc_msg_t *desc, struct error *err)
 {
 	if (GIVEN(desc->step_id.job_id) || !text_is_empty(desc->job_id_str))
@@ -145,7 +159,8 @@ static int draft_fill(struct draft *draft, const job_desc_msg_t *desc, enum subm
 	if (submission->batch &&
 	    (add_script(draft, desc->script, err) < 0 || add_environment(draft, desc, err) < 0))
 		return -1;
-	if (add_origin(draft, err) < 0 || add_mail_user(draft, err) < 0)
+	if (add_origin(draft, err) < 0 || add_mail_user(draft, err) < 0 ||
+	    add_container(draft, desc->container, err) < 0)
 		return -1;
 	if (record_text_size(&submission_record, submission) > SPUR_MAX_DETAILS_SIZE)
 		return refuse_size(err, "arguments, names, paths and lists are together",

@@ -30,6 +30,13 @@ char *install_daemon_path(const char *name)
 	return beside_library(SBINDIR_FROM_LIBDIR "/", name);
 }
 
+char *install_command_path(const char *name)
+{
+	AUTO_FREE char *path = beside_library(BINDIR_FROM_LIBDIR, name);
+
+	return path ? realpath(path, NULL) : NULL;
+}
+
 const char *spur_version(void)
 {
 	return PACKAGE_VERSION;

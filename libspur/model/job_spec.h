@@ -8,6 +8,7 @@
 #include <slurm/slurm.h>
 
 #include "base/record.h"
+#include "model/container.h"
 
 /* All that the scheduler reads. Jobs with equal needs wait in one line. */
 struct job_needs {
@@ -46,6 +47,7 @@ struct job_details {
 	uint16_t warn_signal, warn_time, warn_flags;
 	uint16_t requeue, kill_on_node_fail;
 	struct strings spank_env; /* spank_job_env: each is "SPANK_NAME=VALUE" */
+	struct container *container; /* or NULL */
 
 	/* The controller sets the rest. */
 	struct digest script; /* unset for an allocation without one */

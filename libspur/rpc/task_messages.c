@@ -47,6 +47,7 @@ static const struct field task_spec_fields[] = {
 	FIELD(30, mpi),
 	FIELD(31, mpi_secret),
 	FIELD(32, spank_env),
+	NESTED(40, container, container),
 };
 #undef RECORD
 DEFINE_RECORD(task_spec);

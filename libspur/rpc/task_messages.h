@@ -43,7 +43,8 @@ struct task_spec {
 	struct window *terminal;  /* task 0 gets one of this size, and the rest no streams */
 	char *prolog, *epilog;	  /* the user's own, for each task */
 	uint16_t cpu_bind_type, mem_bind_type;
-	char *cpu_bind, *mem_bind; /* the list of a map or of masks */
+	char *cpu_bind, *mem_bind;   /* the list of a map or of masks */
+	struct container *container; /* its own, or changes to its job's; or NULL */
 };
 DECLARE_RECORD(task_spec);
 

@@ -49,6 +49,8 @@ void job_options_clear(struct job_options *options)
 	vec_release(&options->given);
 	vec_release(&options->for_plugins);
 	strings_clear(&options->kept);
+	strings_clear(&options->container_mounts);
+	strings_clear(&options->container_env);
 }
 
 /* For the slips that no near spelling would explain. */
@@ -106,6 +108,13 @@ enum option_source job_options_source(const struct job_options *options, const c
 	const struct given_option *given = find_given(options, name);
 
 	return given ? given->source : FROM_NOWHERE;
+}
+
+const char *job_options_value(const struct job_options *options, const char *name)
+{
+	const struct given_option *given = find_given(options, name);
+
+	return given ? given->value : NULL;
 }
 
 char *job_options_keep(struct job_options *options, char *text)

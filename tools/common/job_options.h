@@ -6,7 +6,7 @@
  * must outlive the options. A function that fails has printed its complaint and set exit_status.
  */
 #pragma once
-#include <slurm/slurm.h>
+#include <slurm/spur.h>
 
 #include "base/vec.h"
 #include "common/options.h"
@@ -59,6 +59,10 @@ struct job_options {
 	uint64_t mem_per_node_mb, mem_per_cpu_mb, mem_per_gpu_mb;
 	uint16_t cpus_per_gpu;
 	bool hold;
+	spur_container_t container;
+	struct strings container_mounts, container_env;
+
+	bool is_step; /* of a job that exists; the command sets it */
 
 	int exit_status; /* Slurm's, after a failure */
 
@@ -83,6 +87,8 @@ int job_options_set(struct job_options *options, enum option_source source, cons
 
 /* Where an option was last given, by its full name. */
 enum option_source job_options_source(const struct job_options *options, const char *name);
+/* Its value there, as it was typed, or NULL. */
+const char *job_options_value(const struct job_options *options, const char *name);
 
 /* Checks the options against each other, reads the files that they name, and completes desc. */
 int job_options_finish(struct job_options *options);

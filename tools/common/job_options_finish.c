@@ -265,6 +265,7 @@ int job_options_finish(struct job_options *options)
 		fit_nodes_to_tasks,   check_dates,
 		settle_owner,	      set_marks,
 		ask_for_warnings,     plugin_options_finish,
+		job_options_finish_container,
 	};
 
 	ARRAY_FOREACH (step, steps)

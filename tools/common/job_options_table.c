@@ -19,7 +19,7 @@
 		  MAIL_JOB_STAGE_OUT | MAIL_INVALID_DEPEND)
 
 #define NO_BURST_BUFFERS REFUSED("Spur has no burst buffers")
-#define NO_OCI REFUSED("Spur runs no OCI bundles")
+#define NO_OCI REFUSED("Spur runs no OCI bundles, but images with --container-image")
 #define NO_SEGMENTS REFUSED("Spur has no block topology")
 #define NO_SPECIAL_CORES REFUSED("Spur sets no cores aside for one job")
 
@@ -183,6 +183,24 @@ const struct option_row job_option_rows[] = {
 	{ "quiet", 'Q', NULL, "print only errors", FLAG(quiet) },
 	{ "verbose", 'v', NULL, "list the options that are in effect",
 	  AT(option_count, verbosity), .variable = "DEBUG" },
+
+	/* Its container */
+	{ "container-image", 0, "IMAGE", "run in this image: a stored name or a .sqsh file",
+	  TEXT(container.image) },
+	{ "container-name", 0, "NAME", "keep the container for later jobs of that name",
+	  TEXT(container.name) },
+	{ "container-mounts", 0, "SRC:DST[:ro]", "show a path of the host inside; may be repeated",
+	  .apply = job_option_container_mounts },
+	{ "container-mount-home", .help = "show your home inside", FLAG(container.mount_home) },
+	{ "container-workdir", 0, "DIR", "start in this directory inside", TEXT(container.workdir) },
+	{ "container-env", 0, "NAME=VALUE", "set a variable inside; may be repeated",
+	  .apply = job_option_container_env },
+	{ "container-entrypoint", 0, "COMMAND", "run this shell command inside first",
+	  TEXT(container.entrypoint) },
+	{ "container-readonly", .help = "make the container's root read-only",
+	  FLAG(container.readonly) },
+	{ "container-remap-root", .help = "be root inside, and yourself outside",
+	  FLAG(container.remap_root) },
 
 	/* Always met: nodes are ready before a job starts, never reboot, and share one switch. */
 	{ "wait-all-nodes", 0, "0|1", NULL,

@@ -42,10 +42,11 @@ option_reader job_option_choose, job_option_count16, job_option_date, job_option
 option_reader job_option_alias;
 
 /* Each reads the option that it is named for. */
-option_reader job_option_delay_boot, job_option_distribution, job_option_gid, job_option_gres,
-	job_option_hint, job_option_immediate, job_option_nice, job_option_node_info,
-	job_option_nodes, job_option_priority, job_option_profile, job_option_propagate,
-	job_option_signal, job_option_switches, job_option_tmp, job_option_uid;
+option_reader job_option_container_env, job_option_container_mounts, job_option_delay_boot,
+	job_option_distribution, job_option_gid, job_option_gres, job_option_hint,
+	job_option_immediate, job_option_nice, job_option_node_info, job_option_nodes,
+	job_option_priority, job_option_profile, job_option_propagate, job_option_signal,
+	job_option_switches, job_option_tmp, job_option_uid;
 
 /* Reads a number from 1 to max, or complains that the row's value is none. */
 int job_option_read_count(struct job_options *options, const struct option_row *row,
@@ -53,3 +54,5 @@ int job_option_read_count(struct job_options *options, const struct option_row *
 
 /* A step of job_options_finish: applies --hint, and reads the files that name nodes. */
 int job_options_finish_hosts(struct job_options *options);
+/* Another: checks the --container-* options, and puts them into desc. */
+int job_options_finish_container(struct job_options *options);

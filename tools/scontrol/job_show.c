@@ -146,6 +146,8 @@ static const struct sheet_key lower_keys[] = {
 	SHEET_LINE,
 	SHEET_DERIVED("StdOut", job_value_output_path, .spur_unset = "(null)"),
 	SHEET_LINE,
+	SHEET_KEY("Container", slurm.container),
+	SHEET_LINE,
 	SHEET_KEY("CpusPerTres", slurm.cpus_per_tres),
 	SHEET_LINE,
 	SHEET_KEY("MemPerTres", slurm.mem_per_tres),

@@ -10,7 +10,7 @@
 struct settings {
 	spur_daemon_options_t daemon;
 	const char *keys;
-	bool describe, dynamic;
+	bool describe, dynamic, keeps_container;
 };
 
 #define SETS(apply_, member) .apply = (apply_), .offset = offsetof(struct settings, member)
@@ -30,6 +30,7 @@ static const struct option_row rows[] = {
 	{ "conf", 0, "KEYS", "with -Z, describe the new node, as in 'Features=a Gres=gpu:1'",
 	  SETS(option_set_text, keys) },
 	{ "verbose", 'v', NULL, "log more; may be repeated", SETS(option_count, daemon.verbosity) },
+	{ "keep-container", SETS(option_set_flag, keeps_container) },
 };
 
 static const struct option_table table = {
@@ -53,6 +54,8 @@ static int serve(struct settings *settings)
 	spur_daemon_options_t *daemon = &settings->daemon;
 	SCOPED(dynamic_node) node = { 0 };
 
+	if (settings->keeps_container)
+		return spur_container_keeper_run();
 	if (settings->dynamic) {
 		slurm_init(daemon->config_path);
 		if (dynamic_node_join(&node, daemon->node_name, settings->keys) < 0)

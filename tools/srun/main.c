@@ -188,6 +188,23 @@ static int broadcast_program(struct settings *settings, const spur_step_info_t *
 
 /* Launching */
 
+/* For an srun that was called from inside a container, --chdir names a folder there. */
+static void follow_chdir_inside(struct job_options *job, struct strings *environment)
+{
+	const char *inside = getenv("SLURM_CONTAINER_CWD");
+	const char *folder = inside ? job_options_value(job, "chdir") : NULL;
+
+	if (!folder)
+		return;
+
+	AUTO_FREE char *beneath = MUST(text_format("%s/%s", inside, folder));
+	char *here = access(job->desc.work_dir, F_OK) < 0 ? getcwd(NULL, 0) : NULL;
+
+	environment_set(environment, "SLURM_CONTAINER_CWD", *folder == '/' ? folder : beneath);
+	if (here)
+		job->desc.work_dir = job_options_keep(job, here);
+}
+
 static int gather_environment(struct settings *settings, struct strings *environment)
 {
 	if (job_environment_add_exported(&settings->job, environment) < 0 ||
@@ -197,6 +214,7 @@ static int gather_environment(struct settings *settings, struct strings *environ
 		job_environment_add_submission(&settings->job, environment);
 	if (settings->pty && getenv("TERM"))
 		environment_set(environment, "TERM", getenv("TERM"));
+	follow_chdir_inside(&settings->job, environment);
 	environment_settle(environment);
 	return 0;
 }
@@ -222,6 +240,7 @@ static void describe_tasks(const struct settings *settings, const struct strings
 	params->envc = environment->count;
 	params->env = environment->items;
 	params->cwd = settings->job.desc.work_dir;
+	params->container = settings->job_id ? settings->job.desc.container : NULL;
 	params->labelio = settings->label && !settings->pty;
 	params->buffered_stdio = !settings->unbuffered;
 	params->pty = settings->pty;

@@ -220,6 +220,7 @@ static int adapt_to_job(struct settings *settings)
 						     "ntasks-per-socket" };
 	uint64_t present = 0;
 
+	settings->job.is_step = true;
 	ARRAY_FOREACH (option, for_jobs_only)
 		if (is_typed(settings, *option))
 			return job_options_fail(
