@@ -38,6 +38,15 @@ ok 'a job requeues itself from a step, and the ended run sets no state' requeues
 ok 'or from its script' requeues_itself again again
 ok 'and so does a task of an array' requeues_itself --array=4 --wrap 'srun ./again again'
 
+# scontrol cannot exit until SIGTERM has come: its complaint about the second job finds a full pipe.
+mkfifo full
+program slowly '((SLURM_RESTART_COUNT)) && exit' 'trap "stopped=1" TERM' 'exec 3<>full' \
+	'dd if=/dev/zero of=full bs=1 oflag=nonblock 2>/dev/null' \
+	'scontrol requeue "$SLURM_JOB_ID,999999" 2>&3 &' 'until ((stopped)); do sleep 0.02; done' \
+	'head -c 4096 <&3 >/dev/null' 'wait $!' 'echo $? >slow.status'
+await_state "$(submit -o /dev/null --wrap 'srun ./slowly')" COMPLETED
+is 'a slow scontrol outlives the SIGTERM that it causes' 1 cat slow.status
+
 program listen 'for s in USR1 USR2 TERM; do trap "echo $s >>$1.log" $s; done' \
 	'echo $$ >>"$1.pids"' '[[ $1 != shell* ]] || srun ./listen "${1/shell/task}" &' \
 	'while :; do read -rt 0.05 <>never; done'

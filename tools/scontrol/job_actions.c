@@ -1,4 +1,6 @@
 /* The sub-commands that do one thing to each job of a list. */
+#include <signal.h>
+
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "common/cli.h"
@@ -172,6 +174,9 @@ static int requeue(struct words arguments, uint32_t flags)
 	}
 	if (ids.count == 0)
 		return cli_error("No job identification provided");
+	/* A job that requeues itself is sent SIGTERM for it, and must still see this succeed. */
+	if (getenv("SLURM_JOB_ID"))
+		signal(SIGTERM, SIG_IGN);
 	return incomplete ? requeue_incomplete(&ids, &call) : job_list_apply(&ids, &call);
 }
 
