@@ -5,11 +5,14 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/indexes.h"
 #include "base/text.h"
 #include "plugin/stack.h"
+
+#define OWN_MOUNTS "/proc/self/ns/mnt"
 
 enum { MOST_NEWS_BYTES = STREAM_CHUNK_SIZE / 2, EVERY_LEVEL = 9 };
 
@@ -203,7 +206,7 @@ int plugins_begin(const struct plugins_subject *subject, char *const *argv, char
 	the_stack.job = describe_step(subject);
 	set_argv(argv);
 	stack_set_environment(envp);
-	remote.first_mounts = open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
+	remote.first_mounts = open(OWN_MOUNTS, O_RDONLY | O_CLOEXEC);
 
 	int status = stack_call(HOOK_INIT, err);
 
@@ -246,11 +249,20 @@ void plugins_note_exit(uint32_t local_id, int status)
 }
 
 /* Epilog comes next, and must not see the mounts that a plugin made for the job. */
+static void restore_mounts(void)
+{
+	struct stat first, present;
+
+	if (fstat(remote.first_mounts, &first) == 0 && stat(OWN_MOUNTS, &present) == 0 &&
+	    first.st_ino != present.st_ino && setns(remote.first_mounts, CLONE_NEWNS) < 0)
+		log_error("cannot leave the mount namespace of job %u: %m", the_stack.job.job_id);
+}
+
 void plugins_end(void)
 {
 	the_stack.job.reach = REACH_NODE;
 	stack_notify(HOOK_EXIT);
-	setns(remote.first_mounts, CLONE_NEWNS);
+	restore_mounts();
 }
 
 /* A new process */
