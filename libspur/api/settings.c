@@ -1,6 +1,7 @@
 /* The calls that read the configuration for themselves, with no controller. */
 #include <slurm/spur.h>
 
+#include "api/client.h"
 #include "base/last_error.h"
 #include "base/text.h"
 #include "config/config.h"
@@ -8,14 +9,14 @@
 
 char *spur_local_setting(const char *key)
 {
-	SCOPED(config_source) source = { 0 };
+	SCOPED(client) client = CLIENT_CLOSED;
 	struct error err;
 	char *value = NULL;
 
 	if (!key)
 		error_set(&err, EINVAL, "the key is NULL");
-	else if (config_locate(&source, NULL, &err) == 0)
-		value = config_read_setting(&source, key, &err);
+	else if (client_open_config(&client, &err) == 0)
+		value = config_recall_setting(client.config, key, &err);
 	if (!value)
 		error_publish(&err);
 	return value;

@@ -25,7 +25,7 @@ static int load(spank_context_t context, struct error *err)
 	if (lines.count == 0)
 		return 0;
 
-	AUTO_FREE char *folders = config_read_setting(&client.config->source, "PluginDir", err);
+	AUTO_FREE char *folders = config_recall_setting(client.config, "PluginDir", err);
 
 	return folders ? stack_load(&lines, folders, context, err) : -1;
 }

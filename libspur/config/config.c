@@ -153,22 +153,36 @@ static void keep_first_value(const char *key, const char *value, void *context)
 		buffer_puts(kept, value);
 }
 
+static char *show_setting(const struct config *config, const struct key *key, struct error *err)
+{
+	SCOPED(buffer) value = { 0 };
+
+	setting_show(config, key, keep_first_value, &value);
+	keep_first_value(key->name, "(null)", &value);
+	if (value.failed)
+		error_code(err, ENOMEM);
+	return buffer_take_text(&value);
+}
+
 char *config_read_setting(const struct config_source *source, const char *key, struct error *err)
 {
 	SCOPED(loader) loader = { .scope = CONFIG_CLIENT, .only = key_find(global_keys, key) };
-	SCOPED(buffer) value = { 0 };
 
 	if (!loader.only) {
 		error_set(err, EINVAL, "there is no setting %.60s", key);
 		return NULL;
 	}
-	if (load(&loader, source, err) < 0)
-		return NULL;
-	setting_show(loader.config, loader.only, keep_first_value, &value);
-	keep_first_value(key, "(null)", &value);
-	if (value.failed)
-		error_code(err, ENOMEM);
-	return buffer_take_text(&value);
+	return load(&loader, source, err) < 0 ? NULL :
+						show_setting(loader.config, loader.only, err);
+}
+
+char *config_recall_setting(const struct config *config, const char *key, struct error *err)
+{
+	const struct key *row = key_find(global_keys, key);
+
+	if (row && row->client && config->source.file)
+		return show_setting(config, row, err);
+	return config_read_setting(&config->source, key, err);
 }
 
 static void network_settings_clear(struct network_settings *network)

@@ -267,3 +267,5 @@ void config_walk_settings(const struct config *config,
  * cluster need never have started. The caller frees the result. An unknown key is EINVAL.
  */
 char *config_read_setting(const struct config_source *source, const char *key, struct error *err);
+/* The same for a client, which reads the files again only for a key that it has not loaded. */
+char *config_recall_setting(const struct config *config, const char *key, struct error *err);
