@@ -371,6 +371,8 @@ const char *spur_end_reason_name(spur_end_reason_t reason);
 #define SPUR_HISTORY_PAST_STATES 0x08 /* `states` are those that it was in during the window */
 #define SPUR_HISTORY_TRUNCATE 0x10    /* cut starts and ends to the window */
 #define SPUR_HISTORY_USAGE 0x20	      /* obey PrivateData=usage as well as PrivateData=jobs */
+#define SPUR_HISTORY_SCRIPT 0x40      /* fill `script` */
+#define SPUR_HISTORY_ENVIRONMENT 0x80 /* fill `environment`, with a line for each variable */
 
 /* A run must match every member that is set. Zero it first. Lists of names use commas. */
 typedef struct spur_history_filter {
@@ -440,6 +442,8 @@ typedef struct spur_run {
 	uint16_t preempt_mode;
 	const char *preempt_qos;
 	bool borrowed;
+	/* If they were asked for and kept, and the caller is the owner or an operator. */
+	const char *script, *environment;
 } spur_run_t;
 
 /* The run is borrowed for the call. Return 0 to go on. */

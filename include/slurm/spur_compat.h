@@ -13,6 +13,14 @@
 extern "C" {
 #endif
 
+/* What slurm_init read: the cluster's name, its controllers, its users and little else. */
+extern slurm_conf_t slurm_conf;
+
+/* An item of the lists of settings in slurm_conf_t, and of slurm_ctl_conf_2_key_pairs. */
+typedef struct {
+	char *name, *value;
+} config_key_pair_t;
+
 /* Memory. All of it is malloc's, and each function that frees accepts NULL. */
 
 /* Always zeroed. On failure it returns NULL, whatever may_fail says. The rest is unused. */
@@ -33,8 +41,10 @@ void slurm_free_job_desc_msg(job_desc_msg_t *desc);
 void slurm_free_job_info(job_info_t *job);
 void slurm_free_resv_desc_msg(resv_desc_msg_t *desc);
 void slurm_free_update_node_msg(update_node_msg_t *desc);
+void slurm_free_update_step_msg(step_update_request_msg_t *desc);
 
 /* Free what a record points to, but not the record. */
+void slurm_free_job_step_info_members(job_step_info_t *step);
 void slurm_free_node_info_members(node_info_t *node);
 void slurm_free_partition_info_members(partition_info_t *partition);
 void slurm_free_reserve_info_members(reserve_info_t *reservation);
@@ -45,8 +55,15 @@ char *slurm_job_state_string(uint32_t state);
 const char *slurm_job_state_reason_string(enum job_state_reason reason);
 char *slurm_job_share_string(uint16_t shared);
 char *slurm_node_state_string(uint32_t state);
-/* The name of a request type that slurm_get_statistics has listed. */
+/* It lasts until the thread calls it again. */
+const char *slurm_preempt_mode_string(uint16_t mode);
+/* The name of a request type that slurm_get_statistics has listed, or else its number. */
 const char *rpc_num2string(uint16_t type);
+
+/* NO_VAL16 if the text is no PreemptMode. */
+uint16_t slurm_preempt_mode_num(const char *text);
+/* Writes slurm_conf_t's accounting_storage_enforce as words. */
+void slurm_accounting_enforce_string(uint16_t enforce, char *buf, int size);
 
 /* The caller frees these. */
 
@@ -61,6 +78,8 @@ char *slurm_hostlist_deranged_string_xmalloc(hostlist_t *hosts);
 slurmdb_job_rec_t *slurmdb_create_job_rec(void);
 /* Fills in the window that sacct takes if it is given none. */
 void slurmdb_job_cond_def_start_end(slurmdb_job_cond_t *cond);
+/* The same for sreport, whose default is yesterday. Both times become whole hours. */
+int slurmdb_report_set_start_end_time(time_t *start, time_t *end);
 /* Appends a slurm_selected_step_t for each of "12,13_4,14.batch". Returns how many, or -1. */
 int slurm_addto_step_list(list_t *list, char *names);
 

@@ -420,6 +420,9 @@ struct spur_accounting_ops {
 	 * if it should be called again once the batch has been committed, or else 0.
 	 */
 	int (*purge)(void *state, spur_cursor_t *cursor, time_t before, spur_batch_t *batch);
+
+	/* Optional, on the loop: a run has new `own` and `shared`, through slurmdb_job_modify. */
+	void (*amend_run)(void *state, spur_batch_t *batch, const struct spur_stored_run *run);
 };
 
 /*

@@ -21,10 +21,8 @@ static const int handled_signals[] = { SIGTERM, SIGINT, SIGHUP };
 struct agent {
 	const spur_daemon_options_t *options;
 	struct config_source source;
-	char *log_path; /* the option's, made absolute */
 	struct site site;
-	struct spur_hardware hardware;
-	time_t start_time;
+	struct agent_facts facts;
 	char *pid_path;
 	int pid_file;
 
@@ -43,7 +41,7 @@ struct agent {
 static int open_log(const struct agent *agent, const struct config *config, const struct node *node,
 		    struct error *err)
 {
-	const char *pattern = text_or(agent->log_path, config->agent_log_file);
+	const char *pattern = text_or(agent->facts.log_path, config->agent_log_file);
 	AUTO_FREE char *path = pattern ? MUST(config_node_path(pattern, node)) : NULL;
 
 	return log_open(path, config->agent_log_level + agent->options->verbosity,
@@ -137,8 +135,8 @@ static void on_introduce(void *owner, struct hello *hello)
 {
 	struct agent *agent = owner;
 
-	machine_describe(&agent->site, &agent->hardware, hello);
-	hello->node->slurmd_start_time = agent->start_time;
+	machine_describe(&agent->site, &agent->facts.hardware, hello);
+	hello->node->slurmd_start_time = agent->facts.start_time;
 	hello->epoch = agent->site.spool->epoch;
 	hello->key = reception_key(agent->reception);
 	hello->port = reception_port(agent->reception);
@@ -149,6 +147,7 @@ static void on_welcomed(void *owner)
 {
 	struct agent *agent = owner;
 
+	agent->facts.heard_time = time(NULL);
 	runs_repeat_ends(agent->runs);
 }
 
@@ -181,6 +180,7 @@ static int on_notice(void *owner, const struct frame *frame, struct error *err)
 {
 	struct agent *agent = owner;
 
+	agent->facts.heard_time = time(NULL);
 	if (frame->id == msg_launch.id)
 		return hear_launch(agent, frame, err);
 	if (frame->id == msg_order.id || frame->id == msg_step_order.id)
@@ -283,7 +283,8 @@ static int serve(struct agent *agent, struct error *err)
 	if (status < 0)
 		return error_code(err, -status);
 	open_handles(agent);
-	agent->reception = reception_open(&agent->loop, &agent->site, agent->runs, err);
+	agent->reception =
+		reception_open(&agent->loop, &agent->site, agent->runs, &agent->facts, err);
 	status = agent->reception ? runs_recover(agent->runs, err) : -1;
 	if (status == 0) {
 		log_info("spurd %s serves node %s", spur_version(), agent->site.node->name);
@@ -304,13 +305,13 @@ static int serve(struct agent *agent, struct error *err)
 static int run(struct agent *agent, struct error *err)
 {
 	daemon_fill_standard_streams();
-	agent->log_path = daemon_make_absolute(agent->options->log_path);
+	agent->facts.log_path = daemon_make_absolute(agent->options->log_path);
 	if (config_locate(&agent->source, agent->options->config_path, err) < 0 ||
 	    configure(agent, err) < 0 || (!agent->options->foreground && daemon_detach(err) < 0))
 		return -1;
 	prepare_process(agent);
 	if (claim_node(agent, err) < 0 ||
-	    hardware_probe(agent->site.config->plugin_dir, &agent->hardware, err) < 0 ||
+	    hardware_probe(agent->site.config->plugin_dir, &agent->facts.hardware, err) < 0 ||
 	    plugins_agent_begin(agent->site.config, err) < 0)
 		return -1;
 	renew_containment(&agent->site);
@@ -332,14 +333,16 @@ static void agent_clear(struct agent *agent)
 	config_free(agent->site.config);
 	config_source_clear(&agent->source);
 	free(agent->pid_path);
-	free(agent->log_path);
+	free(agent->facts.log_path);
 }
 
 int spur_agent_run(const spur_daemon_options_t *options)
 {
 	static const spur_daemon_options_t usual = { 0 };
-	struct agent agent = { options ? options : &usual, .start_time = time(NULL), .pid_file = -1,
-			       .health.running = -1 };
+	struct agent agent = { options ? options : &usual,
+			       .facts = { .start_time = time(NULL),
+					  .verbosity = options ? options->verbosity : 0 },
+			       .pid_file = -1, .health.running = -1 };
 	struct error err;
 	int status = run(&agent, &err);
 

@@ -16,6 +16,7 @@ enum { LARGEST_PROC_FILE = 64 << 20 };
 /* Fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {
 	STAT_STATE = 3,
+	STAT_PARENT,
 	STAT_SESSION = 6,
 	STAT_USER_TIME = 14,
 	STAT_SYSTEM_TIME,
@@ -27,7 +28,7 @@ enum {
 
 struct task_status {
 	char state;
-	pid_t session;
+	pid_t parent, session;
 	uint64_t birth_ticks, user_ticks, system_ticks, resident_pages;
 };
 
@@ -57,6 +58,8 @@ static struct task_status read_status(pid_t process, pid_t task)
 		cursor++;
 		if (field == STAT_STATE)
 			status.state = *cursor;
+		else if (field == STAT_PARENT)
+			status.parent = (pid_t)strtol(cursor, NULL, 10);
 		else if (field == STAT_SESSION)
 			status.session = (pid_t)strtol(cursor, NULL, 10);
 		else if (field == STAT_START_TIME)
@@ -69,6 +72,16 @@ static struct task_status read_status(pid_t process, pid_t task)
 			status.resident_pages = strtoull(cursor, NULL, 10);
 	}
 	return status;
+}
+
+struct numbers ancestors_list(pid_t process)
+{
+	struct numbers found = { 0 };
+
+	while (process > 1 && (process = read_status(process, 0).parent) > 1 &&
+	       !numbers_contain(&found, process))
+		VEC_MUST_ADD(&found, process);
+	return found;
 }
 
 static void list_numbered_files(const char *path, struct numbers *numbers)

@@ -7,6 +7,9 @@
 /* Whether the kernel lists each thread's children, on which all else here relies. */
 bool processes_can_be_found(void);
 
+/* The caller clears the result, which is empty for a process that does not exist. */
+struct numbers ancestors_list(pid_t process);
+
 /* These act on every descendant of the caller which, as a subreaper, loses none. */
 
 /* The caller clears the result. */

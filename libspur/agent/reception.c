@@ -26,6 +26,7 @@ struct reception {
 	uv_timer_t round;
 	const struct site *site;
 	struct runs *runs;
+	const struct agent_facts *facts;
 	struct listener *listener;
 	struct gate *gate; /* NULL in a personal cluster */
 	struct map rations;
@@ -158,11 +159,37 @@ void reception_retry(struct reception *reception)
 		uv_timer_start(&reception->round, on_round, 0, ROUND_MS);
 }
 
+static void tell_status(struct guest *guest, const struct frame *frame)
+{
+	const struct reception *reception = guest->reception;
+	struct agent_question question = { 0 };
+	SCOPED(agent_status) status = agent_status_unset();
+	struct error err;
+
+	if (frame_decode(frame, &agent_question_record, &question, &err) < 0) {
+		turn_away(guest, &err);
+		return;
+	}
+	status_describe(&status, reception->site, reception->facts, link_peer(guest->link)->uid,
+			(pid_t)question.pid);
+
+	SCOPED(buffer) answer = { 0 };
+
+	frame_put(&answer, msg_agent_status.id, 0, &agent_status_record, &status);
+	link_write(guest->link, &answer);
+	link_close(guest->link);
+	guest->served = true;
+}
+
 static void on_frame(void *owner, const struct frame *frame)
 {
 	struct guest *guest = owner;
 	struct error err;
 
+	if (frame->id == msg_agent_status.id && !guest->permit) {
+		tell_status(guest, frame);
+		return;
+	}
 	if (frame->id != msg_visit.id || guest->permit) {
 		error_set(&err, SLURM_UNEXPECTED_MSG_ERROR, "an agent takes no message %u here",
 			  frame->id);
@@ -270,13 +297,14 @@ static int open_port(struct reception *reception, struct error *err)
 }
 
 struct reception *reception_open(uv_loop_t *loop, const struct site *site, struct runs *runs,
-				 struct error *err)
+				 const struct agent_facts *facts, struct error *err)
 {
 	AUTO_FREE struct reception *reception = MUST_NEW(struct reception);
 	AUTO_FREE char *path = MUST(route_local_socket(site->config, site->node->name));
 
 	*reception = (struct reception){ .site = site,
 					 .runs = runs,
+					 .facts = facts,
 					 .rations = RATIONS_NONE,
 					 .guests = SET_OF(struct guest, place) };
 	if (getrandom(&reception->key, sizeof(reception->key), 0) < 0) {

@@ -1,12 +1,13 @@
 /* Where clients come with a pass: it checks each, and sends the connection on to what it is for. */
 #pragma once
 #include "agent/runs.h"
+#include "agent/status.h"
 
 struct reception;
 
 /* It borrows the site and the runs. */
 struct reception *reception_open(uv_loop_t *loop, const struct site *site, struct runs *runs,
-				 struct error *err);
+				 const struct agent_facts *facts, struct error *err);
 /* Accepts NULL. The loop must run once more to free it. */
 void reception_close(struct reception *reception);
 

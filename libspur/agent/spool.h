@@ -46,7 +46,8 @@ struct spool_entry {
 	uint8_t stage, progress, fault;
 	bool epilog_failed;
 	bool has_script; /* on this node or another */
-	char detail[399];
+	char detail[395];
+	int32_t supervisor; /* the process from which all of its own descend */
 };
 
 /* The result borrows from the entry. */

@@ -37,6 +37,7 @@ struct supervisor {
 	struct channel agent;
 	struct poller poller;
 	struct watch *watch; /* NULL while it is idle */
+	pid_t pid;
 };
 
 static _Noreturn void leave(const struct supervisor *supervisor, int status)
@@ -124,6 +125,7 @@ static struct watch *begin_watch(const struct supervisor *supervisor, struct ass
 		log_error("a supervisor cannot read the spool %s: %m", base.site->spool->path);
 		leave(supervisor, EXIT_FAILURE);
 	}
+	base.entry.supervisor = supervisor->pid;
 	if (assignment->launch)
 		return run_watch_begin(&base, TAKE(assignment->launch));
 	if (assignment->permit && assignment->tasks)
@@ -237,7 +239,9 @@ static void await_event(struct supervisor *supervisor)
 
 void supervisor_main(const struct site *site, uint64_t id, int listener, int hatch)
 {
-	struct supervisor supervisor = { site, id, listener, hatch, .agent.fd = -1 };
+	struct supervisor supervisor = {
+		site, id, listener, hatch, .agent.fd = -1, .pid = getpid()
+	};
 
 	if (part_from_agent(&supervisor) < 0) {
 		log_error("a supervisor cannot start: %m");

@@ -1,6 +1,8 @@
 /* Checking on the controller, and giving it orders. */
 #include "api/call.h"
+#include "api/client.h"
 #include "api/result.h"
+#include "base/times.h"
 #include "rpc/cluster_messages.h"
 #include "rpc/network_messages.h"
 
@@ -15,6 +17,29 @@ int slurm_ping(int index)
 		return FAIL_SAYING(ESLURM_NOT_SUPPORTED,
 				   "there is no controller %d: backups are not supported", index);
 	return result_of(call_make(&call, &err), &err);
+}
+
+controller_ping_t *ping_all_controllers(void)
+{
+	SCOPED(client) client = CLIENT_CLOSED;
+	struct error err;
+
+	if (client_open_config(&client, &err) < 0) {
+		error_publish(&err);
+		return NULL;
+	}
+
+	/* The name follows the array, so that one free(3) releases both. */
+	const char *host = client.config->controller_hosts.items[0];
+	controller_ping_t *pings = calloc(1, 2 * sizeof(*pings) + strlen(host) + 1);
+	uint64_t start_us = clock_monotonic_us();
+
+	if (!pings)
+		return NULL;
+	pings->hostname = memcpy(&pings[2], host, strlen(host) + 1);
+	pings->pinged = slurm_ping(0) == 0;
+	pings->latency = (long)(clock_monotonic_us() - start_us);
+	return pings;
 }
 
 int slurm_reconfigure(void)
@@ -40,6 +65,23 @@ int slurm_shutdown(uint16_t options)
 int slurm_set_debug_level(uint32_t debug_level)
 {
 	return call_and_publish(&msg_set_log_level, &(struct control){ .log_level = debug_level });
+}
+
+int slurm_set_schedlog_level(uint32_t level)
+{
+	return call_and_publish(&msg_set_scheduler_log, &(struct control){ .log_level = level });
+}
+
+int slurm_set_debugflags(uint64_t debug_flags_plus, uint64_t debug_flags_minus)
+{
+	return call_and_publish(
+		&msg_set_debug_flags,
+		&(struct control){ .flags_on = debug_flags_plus, .flags_off = debug_flags_minus });
+}
+
+int slurm_set_fs_dampeningfactor(uint16_t factor)
+{
+	return call_and_publish(&msg_set_dampening, &(struct control){ .dampening = factor });
 }
 
 char *slurm_fetch_token(char *username, int lifespan)

@@ -118,6 +118,33 @@ int slurm_allocation_lookup(uint32_t job_id, allocation_t **resp)
 	return FAIL(ESLURM_JOB_PENDING);
 }
 
+static int note_readiness(const spur_job_info_t *info, const struct job *job, void *context,
+			  struct error *err)
+{
+	int *bits = context;
+
+	if (job->phase == PHASE_PENDING || job->phase == PHASE_REQUEUEING)
+		return error_code(err, EAGAIN);
+	if (job->phase == PHASE_RUNNING || job->phase == PHASE_SUSPENDED)
+		*bits = READY_JOB_STATE | READY_NODE_STATE |
+			(job->run->awaits_prolog ? 0 : READY_PROLOG_STATE);
+	return 0;
+}
+
+int slurm_job_node_ready(uint32_t job_id)
+{
+	struct job_selector selector = { .id = job_id, .record_only = true };
+	struct job_filter filter = job_filter_for(&selector);
+	int bits = 0;
+	struct job_walk walk = { .visit = note_readiness, .context = &bits };
+	struct error err;
+
+	if (job_walk_run(&walk, &filter, &err) == 0)
+		return bits;
+	error_publish(&err);
+	return err.code == ESLURM_INVALID_JOB_ID ? READY_JOB_FATAL : READY_JOB_ERROR;
+}
+
 /* Nobody would ever use the job, or give it back. */
 static void abandon(uint32_t job_id, const struct error *why)
 {

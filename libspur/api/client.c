@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <slurm/spur_compat.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,9 +28,9 @@ struct loaded_config {
 
 static struct {
 	pthread_mutex_t mutex;
-	int cancel_state;  /* of the thread that holds the mutex */
-	char *chosen_path; /* by slurm_init */
-	struct loaded_config *loaded;
+	int cancel_state;		      /* of the thread that holds the mutex */
+	char *chosen_path;		      /* by slurm_init */
+	struct loaded_config *loaded, *shown; /* the second lends its strings to slurm_conf */
 	struct client idle; /* only its connection, which leads to the cluster of `loaded` */
 } kept = { .mutex = PTHREAD_MUTEX_INITIALIZER, .idle.channel.fd = -1 };
 
@@ -267,9 +268,22 @@ static int borrow(struct client *client, bool with_connection, struct error *err
 	return client->config ? 0 : -1;
 }
 
+slurmdb_cluster_rec_t *working_cluster_rec;
+
+int client_check_cluster(const struct client *client, const slurmdb_cluster_rec_t *cluster,
+			 struct error *err)
+{
+	if (!cluster || text_equal(cluster->name, client->config->cluster_name))
+		return 0;
+	return error_set(err, ESLURM_NOT_SUPPORTED, "Spur reaches only %s, and not %.100s",
+			 client->config->cluster_name,
+			 text_or(cluster->name, "a cluster with no name"));
+}
+
 int client_open(struct client *client, struct error *err)
 {
-	if (borrow(client, true, err) < 0)
+	if (borrow(client, true, err) < 0 ||
+	    client_check_cluster(client, working_cluster_rec, err) < 0)
 		return -1;
 	if (!owns_descriptor(client) || !credentials_are_current(&client->connected_as) ||
 	    has_ended(&client->channel))
@@ -319,17 +333,45 @@ char *client_cluster_name(struct error *err)
 
 /* The process */
 
+slurm_conf_t slurm_conf;
+
+static slurm_conf_t outline_of(const struct config *config)
+{
+	return (slurm_conf_t){
+		.authtype = config->network.auth_type,
+		.cluster_name = config->cluster_name,
+		.control_addr = config->controller_addresses.items,
+		.control_cnt = config->controller_hosts.count,
+		.control_machine = config->controller_hosts.items,
+		.msg_timeout = config->message_timeout_s,
+		.plugindir = config->plugin_dir,
+		.slurm_conf = config->source.file,
+		.slurm_user_id = config->slurm_user,
+		.slurmctld_port = config->controller_port,
+		.slurmctld_port_count = 1,
+		.slurmd_user_id = config->slurmd_user,
+	};
+}
+
+/* Needs the lock. It takes over a reference, or NULL. */
+static void show_config(struct loaded_config *loaded)
+{
+	slurm_conf = loaded ? outline_of(loaded->config) : (slurm_conf_t){ 0 };
+	loaded_config_release(EXCHANGE(kept.shown, loaded));
+}
+
 void slurm_init(const char *conf_path)
 {
-	SCOPED(client) client = CLIENT_CLOSED;
 	struct error reported_by_next_call;
 
 	lock();
 	forget_cluster();
 	free(kept.chosen_path);
 	kept.chosen_path = conf_path ? strdup(conf_path) : NULL;
+	if ((kept.loaded = loaded_config_read(kept.chosen_path, &reported_by_next_call)))
+		kept.loaded->references++;
+	show_config(kept.loaded);
 	unlock();
-	client_open(&client, &reported_by_next_call);
 }
 
 void slurm_fini(void)
@@ -337,6 +379,7 @@ void slurm_fini(void)
 	lock();
 	forget_cluster();
 	free(TAKE(kept.chosen_path));
+	show_config(NULL);
 	unlock();
 }
 

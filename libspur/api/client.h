@@ -3,6 +3,8 @@
  * Any thread may call these, in the child of a fork too.
  */
 #pragma once
+#include <slurm/slurmdb.h>
+
 #include "config/config.h"
 #include "rpc/channel.h"
 #include "rpc/trust.h"
@@ -34,6 +36,10 @@ int client_open(struct client *client, struct error *err);
 
 /* The same without the connection, for a client that only goes to nodes. */
 int client_open_config(struct client *client, struct error *err);
+
+/* Accepts NULL and the record of the client's own cluster. Any other is ESLURM_NOT_SUPPORTED. */
+int client_check_cluster(const struct client *client, const slurmdb_cluster_rec_t *cluster,
+			 struct error *err);
 
 /*
  * Makes one attempt. SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR means that a later one may

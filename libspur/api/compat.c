@@ -1,10 +1,13 @@
 /* Slurm's names for malloc, and for what base/ does with states and times. */
 #include <limits.h>
 #include <slurm/spur_compat.h>
+#include <strings.h>
 
 #include "base/cleanup.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "base/times.h"
+#include "config/flag_words.h"
 
 void *slurm_xcalloc(size_t count, size_t size, bool clear, bool may_fail, const char *file,
 		    int line, const char *function)
@@ -21,6 +24,11 @@ void slurm_xfree(void **pointer)
 void slurm_xfree_ptr(void *pointer)
 {
 	free(pointer);
+}
+
+void slurm_seterrno(int errnum)
+{
+	errno = errnum;
 }
 
 char *slurm_job_state_string(uint32_t state)
@@ -43,6 +51,34 @@ char *slurm_job_share_string(uint16_t shared)
 	return shared < ARRAY_SIZE(names) ? names[shared] : "OK";
 }
 
+const char *slurm_preempt_mode_string(uint16_t mode)
+{
+	static _Thread_local char name[64];
+	SCOPED(buffer) text = { 0 };
+
+	preempt_mode_put(&text, mode);
+	text_copy_out(name, sizeof(name), buffer_text(&text));
+	return name;
+}
+
+uint16_t slurm_preempt_mode_num(const char *text)
+{
+	uint16_t mode;
+
+	/* A QOS says this of leaving it to slurm.conf. */
+	if (text && strcasecmp(text, "cluster") == 0)
+		return PREEMPT_MODE_OFF;
+	return text && preempt_mode_parse(text, &mode) ? mode : NO_VAL16;
+}
+
+void slurm_accounting_enforce_string(uint16_t enforce, char *buf, int size)
+{
+	SCOPED(buffer) text = { 0 };
+
+	words_put(&text, public_enforce_words, enforce);
+	text_copy_out(buf, size, text_or(text.data, "none"));
+}
+
 char *slurm_node_state_string(uint32_t state)
 {
 	return (char *)node_state_name(state);
@@ -56,18 +92,12 @@ char *slurm_node_state_string_complete(uint32_t state)
 	return buffer_take_text(&text);
 }
 
-static void copy_out(char *buf, int size, const struct buffer *text)
-{
-	if (buf && size > 0)
-		snprintf(buf, size, "%s", buffer_text(text));
-}
-
 void slurm_make_time_str(time_t *when, char *buf, int size)
 {
 	SCOPED(buffer) text = { 0 };
 
 	date_put(&text, when && *when != INFINITE ? *when : 0);
-	copy_out(buf, size, &text);
+	text_copy_out(buf, size, buffer_text(&text));
 }
 
 static void write_duration(int64_t seconds, char *buf, int size)
@@ -75,7 +105,7 @@ static void write_duration(int64_t seconds, char *buf, int size)
 	SCOPED(buffer) text = { 0 };
 
 	duration_put(&text, seconds);
-	copy_out(buf, size, &text);
+	text_copy_out(buf, size, buffer_text(&text));
 }
 
 void slurm_secs2time_str(time_t seconds, char *buf, int size)

@@ -1,11 +1,15 @@
 /* What the calls of slurmdb.h that deal with the registry share. */
 #pragma once
 #include "rpc/account_messages.h"
+#include "rpc/history_messages.h"
 
 /* db_connection.c */
 
 /* Fills an unset registry, as the connection's edits leave it. The connection may be NULL. */
 int db_fetch_registry(void *db_conn, struct registry *registry, struct error *err);
+
+/* The changes to history that a connection has yet to commit. */
+struct amendments *db_amendments(void *db_conn);
 
 /*
  * One public call's conversions. The first failure sticks and makes the rest harmless, so a call
@@ -28,6 +32,8 @@ const struct registry *exchange_registry(struct exchange *exchange);
 const char *exchange_tres_name(struct exchange *exchange, uint32_t id);
 
 void exchange_fail(struct exchange *exchange, int code, const char *format, ...) PRINTF_LIKE(3);
+/* For when a public call has just failed. */
+void exchange_fail_as_last(struct exchange *exchange);
 /* Notes a want of memory if the pointer is NULL or the status negative. Returns the pointer. */
 void *exchange_got(struct exchange *exchange, void *pointer);
 void exchange_check(struct exchange *exchange, int status);
@@ -58,6 +64,12 @@ static inline void list_cursor_free(list_itr_t *cursor)
 		slurm_list_iterator_destroy(cursor);
 }
 DEFINE_CLEANUP(listIterator, list_cursor_free);
+
+/* db_query.c */
+
+/* Whether a list of strings, which may be NULL, is empty or has this one. */
+bool list_admits(list_t *list, const char *name);
+bool list_admits_number(list_t *list, uint32_t number);
 
 /* db_import.c: from Slurm's structs, which may be NULL, into an edit or criteria. */
 
@@ -90,6 +102,7 @@ slurmdb_account_rec_t *export_account(struct exchange *exchange, const struct ac
 slurmdb_user_rec_t *export_user(struct exchange *exchange, const struct person *person,
 				bool with_coordinators);
 slurmdb_qos_rec_t *export_qos(struct exchange *exchange, const struct qos *qos);
+slurmdb_tres_rec_t *export_tres(struct exchange *exchange, const struct tres_id *tres);
 int assoc_rec_compare(void *a, void *b);
 
 /* db_records.c */

@@ -8,6 +8,7 @@
 
 struct connection {
 	struct transaction pending;
+	struct amendments amendments;
 	bool defers;
 	struct registry known; /* only its TRES */
 };
@@ -33,17 +34,26 @@ int spur_db_defer(void *db_conn, bool defers)
 	return 0;
 }
 
+struct amendments *db_amendments(void *db_conn)
+{
+	return &((struct connection *)db_conn)->amendments;
+}
+
 int slurmdb_connection_commit(void *db_conn, bool commit)
 {
 	if (!db_conn)
 		return FAIL(ESLURM_DB_CONNECTION_INVALID);
 
 	SCOPED(transaction) transaction = TAKE(((struct connection *)db_conn)->pending);
+	SCOPED(amendments) amendments = TAKE(*db_amendments(db_conn));
 
 	transaction.first_new = transaction.edits.count;
-	transaction.commits = true;
-	return commit && transaction.edits.count > 0 ?
-		       call_and_publish(&msg_edit_registry, &transaction) :
+	transaction.commits = amendments.commits = true;
+	if (commit && transaction.edits.count > 0 &&
+	    call_and_publish(&msg_edit_registry, &transaction) < 0)
+		return -1;
+	return commit && amendments.items.count > 0 ?
+		       call_and_publish(&msg_amend_history, &amendments) :
 		       0;
 }
 
@@ -51,6 +61,7 @@ int slurmdb_connection_close(void **db_conn)
 {
 	if (db_conn && *db_conn) {
 		transaction_clear(&((struct connection *)*db_conn)->pending);
+		amendments_clear(db_amendments(*db_conn));
 		registry_clear(&((struct connection *)*db_conn)->known);
 		free(TAKE(*db_conn));
 	}
@@ -111,6 +122,13 @@ void exchange_fail(struct exchange *exchange, int code, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(exchange->err.text, sizeof(exchange->err.text), format, arguments);
 	va_end(arguments);
+}
+
+void exchange_fail_as_last(struct exchange *exchange)
+{
+	spur_error_t last = spur_last_error();
+
+	exchange_fail(exchange, last.code, "%s", last.text);
 }
 
 void exchange_check(struct exchange *exchange, int status)

@@ -224,3 +224,18 @@ slurmdb_qos_rec_t *export_qos(struct exchange *exchange, const struct qos *qos)
 	export_victims(exchange, rec, qos);
 	return rec;
 }
+
+slurmdb_tres_rec_t *export_tres(struct exchange *exchange, const struct tres_id *tres)
+{
+	slurmdb_tres_rec_t *rec = exchange_got(exchange, calloc(1, sizeof(*rec)));
+
+	if (!rec)
+		return NULL;
+
+	char *name = rec->type = exchange_strdup(exchange, tres->name);
+
+	strsep(&name, "/");
+	rec->name = exchange_strdup(exchange, name);
+	rec->id = tres->id;
+	return rec;
+}

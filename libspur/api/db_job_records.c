@@ -140,21 +140,28 @@ static char *one_tres(bool *failed, int id, uint64_t count)
 	return own(failed, text_format("%d=%" PRIu64, id, count));
 }
 
+int db_stats_fill(slurmdb_stats_t *stats, const spur_usage_t *usage, uint32_t tasks,
+		  uint32_t peak_node)
+{
+	bool failed = false;
+
+	stats->tres_usage_in_tot = intake_text(&failed, usage, 1);
+	stats->tres_usage_in_ave = intake_text(&failed, usage, tasks);
+	stats->tres_usage_in_max = one_tres(&failed, TRES_MEM_ID, usage->peak_kb * 1024);
+	stats->tres_usage_in_max_nodeid = one_tres(&failed, TRES_MEM_ID, peak_node);
+	stats->tres_usage_in_max_taskid = one_tres(&failed, TRES_MEM_ID, usage->peak_task);
+	stats->tres_usage_out_tot = one_tres(&failed, TRES_DISK_ID, usage->written_bytes);
+	stats->tres_usage_out_ave = one_tres(&failed, TRES_DISK_ID, usage->written_bytes / tasks);
+	return failed ? -1 : 0;
+}
+
 static void fill_stats(bool *failed, slurmdb_stats_t *stats, const spur_stint_t *stint)
 {
-	const spur_usage_t *usage = stint->usage;
-	uint32_t tasks = MAX(stint->tasks, 1);
 	struct error err;
 	AUTO(hostlist) nodes = hostlist_parse(stint->nodes, &err);
 	ssize_t node = nodes && stint->peak_node ? hostlist_find(nodes, stint->peak_node) : 0;
 
-	stats->tres_usage_in_tot = intake_text(failed, usage, 1);
-	stats->tres_usage_in_ave = intake_text(failed, usage, tasks);
-	stats->tres_usage_in_max = one_tres(failed, TRES_MEM_ID, usage->peak_kb * 1024);
-	stats->tres_usage_in_max_nodeid = one_tres(failed, TRES_MEM_ID, MAX(node, 0));
-	stats->tres_usage_in_max_taskid = one_tres(failed, TRES_MEM_ID, usage->peak_task);
-	stats->tres_usage_out_tot = one_tres(failed, TRES_DISK_ID, usage->written_bytes);
-	stats->tres_usage_out_ave = one_tres(failed, TRES_DISK_ID, usage->written_bytes / tasks);
+	*failed |= db_stats_fill(stats, stint->usage, MAX(stint->tasks, 1), MAX(node, 0)) < 0;
 }
 
 /* The members that jobs and steps have in common, though not of one type. */
@@ -235,6 +242,8 @@ static void fill_texts(bool *failed, slurmdb_job_rec_t *job, const spur_run_t *r
 		{ &job->array_task_str, run->array_tasks },
 		{ &job->derived_es, run->comment },
 		{ &job->constraints, run->constraints },
+		{ &job->env, run->environment },
+		{ &job->script, run->script },
 		{ &job->extra, run->extra },
 		{ &job->jobname, text_or(run->whole->name, "") },
 		{ &job->licenses, run->licenses },

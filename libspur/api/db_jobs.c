@@ -6,6 +6,7 @@
 #include "api/result.h"
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "base/times.h"
 #include "base/vec.h"
 
 struct translation {
@@ -132,17 +133,17 @@ static uint32_t flags_of(const slurmdb_job_cond_t *cond, bool names_jobs)
 	return SPUR_HISTORY_PAST_STATES | (names_jobs ? 0 : SPUR_HISTORY_ELIGIBLE) |
 	       (cond->flags & JOBCOND_FLAG_DUP ? SPUR_HISTORY_EVERY_RUN : 0) |
 	       (cond->flags & JOBCOND_FLAG_NO_STEP ? SPUR_HISTORY_NO_STEPS : 0) |
+	       (cond->flags & JOBCOND_FLAG_SCRIPT ? SPUR_HISTORY_SCRIPT : 0) |
+	       (cond->flags & JOBCOND_FLAG_ENV ? SPUR_HISTORY_ENVIRONMENT : 0) |
 	       (cond->flags & JOBCOND_FLAG_NO_TRUNC ? 0 : SPUR_HISTORY_TRUNCATE);
 }
 
 static int translate(struct translation *to, const slurmdb_job_cond_t *cond)
 {
 	if ((cond->db_flags & ~SLURMDB_JOB_FLAG_NOTSET) ||
-	    (cond->resvid_list && slurm_list_count(cond->resvid_list)) ||
-	    cond->flags & (JOBCOND_FLAG_SCRIPT | JOBCOND_FLAG_ENV))
-		return error_set(
-			&to->err, ESLURM_NOT_SUPPORTED,
-			"history keeps no scheduler flags, reservation ids, scripts or environments");
+	    (cond->resvid_list && slurm_list_count(cond->resvid_list)))
+		return error_set(&to->err, ESLURM_NOT_SUPPORTED,
+				 "history keeps no scheduler flags or reservation ids");
 	if (read_lists(to, cond) < 0)
 		return -1;
 	to->filter = (spur_history_filter_t){
@@ -227,6 +228,25 @@ void slurmdb_job_cond_def_start_end(slurmdb_job_cond_t *cond)
 		cond->usage_start = names_states ? now : midnight_before(now);
 	if (!cond->usage_end)
 		cond->usage_end = names_states && cond->usage_start ? cond->usage_start : now + 1;
+}
+
+static time_t hour_before(time_t when)
+{
+	struct tm date;
+
+	return localtime_r(&when, &date) ? when - date.tm_min * MINUTE_S - date.tm_sec : when;
+}
+
+int slurmdb_report_set_start_end_time(time_t *start, time_t *end)
+{
+	if (!start || !end)
+		return FAIL_NULL();
+
+	time_t today = midnight_before(time(NULL));
+
+	*start = *start ? hour_before(*start) : midnight_before(today - 1);
+	*end = MAX(*end ? hour_before(*end + HOUR_S - 1) : today, *start + HOUR_S);
+	return 0;
 }
 
 list_t *slurmdb_jobs_get(void *db_conn, slurmdb_job_cond_t *job_cond)

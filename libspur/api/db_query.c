@@ -84,7 +84,7 @@ list_t *slurmdb_qos_get(void *db_conn, slurmdb_qos_cond_t *qos_cond)
 
 /* TRES */
 
-static bool admits(list_t *list, const char *name)
+bool list_admits(list_t *list, const char *name)
 {
 	LIST_EACH (char, item, list)
 		if (text_equal(item, name))
@@ -92,19 +92,12 @@ static bool admits(list_t *list, const char *name)
 	return slurm_list_count(list) == 0;
 }
 
-static slurmdb_tres_rec_t *export_tres(struct exchange *exchange, const struct tres_id *tres)
+bool list_admits_number(list_t *list, uint32_t number)
 {
-	slurmdb_tres_rec_t *rec = exchange_got(exchange, calloc(1, sizeof(*rec)));
+	char text[16];
 
-	if (!rec)
-		return NULL;
-
-	char *name = rec->type = exchange_strdup(exchange, tres->name);
-
-	strsep(&name, "/");
-	rec->name = exchange_strdup(exchange, name);
-	rec->id = tres->id;
-	return rec;
+	snprintf(text, sizeof(text), "%u", number);
+	return list_admits(list, text);
 }
 
 list_t *slurmdb_tres_get(void *db_conn, slurmdb_tres_cond_t *tres_cond)
@@ -114,12 +107,11 @@ list_t *slurmdb_tres_get(void *db_conn, slurmdb_tres_cond_t *tres_cond)
 
 	VEC_FOREACH (tres, &exchange_registry(&exchange)->tres) {
 		slurmdb_tres_rec_t *rec = export_tres(&exchange, tres);
-		char id[16];
 
-		snprintf(id, sizeof(id), "%u", tres->id);
 		if (rec && tres_cond &&
-		    !(admits(tres_cond->id_list, id) && admits(tres_cond->type_list, rec->type) &&
-		      admits(tres_cond->name_list, rec->name)))
+		    !(list_admits_number(tres_cond->id_list, tres->id) &&
+		      list_admits(tres_cond->type_list, rec->type) &&
+		      list_admits(tres_cond->name_list, rec->name)))
 			slurmdb_destroy_tres_rec(rec);
 		else
 			exchange_append(&exchange, list, rec, slurmdb_destroy_tres_rec);
@@ -152,7 +144,7 @@ list_t *slurmdb_clusters_get(void *db_conn, slurmdb_cluster_cond_t *cluster_cond
 	list_t *list = slurm_list_create(slurmdb_destroy_cluster_rec);
 	const char *name = exchange_registry(&exchange)->cluster;
 
-	if (!cluster_cond || admits(cluster_cond->cluster_list, name))
+	if (!cluster_cond || list_admits(cluster_cond->cluster_list, name))
 		exchange_append(&exchange, list, export_cluster(&exchange),
 				slurmdb_destroy_cluster_rec);
 	return exchange_return(&exchange, list);

@@ -1,4 +1,6 @@
 /* Preparing and releasing the registry's structs of slurmdb.h. */
+#include "api/db_records.h"
+
 #include "api/db.h"
 
 #define QOS(member) .in_qos = offsetof(slurmdb_qos_rec_t, member)
@@ -38,26 +40,6 @@ void *cap_place_in(const void *rec, enum cap_kind kind, bool of_qos)
 
 	return offset ? (char *)rec + offset : NULL;
 }
-
-#define FREE_ALL(...) RELEASE_ALL(void *, free, __VA_ARGS__)
-#define DESTROY_LISTS(...) RELEASE_ALL(list_t *, slurm_list_destroy, __VA_ARGS__)
-#define RELEASE_ALL(type, release, ...)                                                            \
-	do {                                                                                       \
-		type members[] = { __VA_ARGS__ };                                                  \
-		ARRAY_FOREACH (member, members)                                                    \
-			release(*member);                                                          \
-	} while (0)
-
-/* Defines slurmdb_destroy_NAME, which does the rest to `it`, unless that is NULL, and frees it. */
-#define DEFINE_DESTROY(name, type, ...)                                                            \
-	void slurmdb_destroy_##name(void *object)                                                  \
-	{                                                                                          \
-		type *it = object;                                                                 \
-		if (it) {                                                                          \
-			__VA_ARGS__;                                                               \
-		}                                                                                  \
-		free(it);                                                                          \
-	}
 
 static void init_caps(void *rec, bool of_qos, uint32_t value)
 {

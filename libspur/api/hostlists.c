@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "api/result.h"
-#include "base/hostlist.h"
+#include "base/host_file.h"
 #include "base/text.h"
 
 /* What a hostlist_t points to. */
@@ -141,5 +141,37 @@ char *slurm_hostlist_deranged_string_xmalloc(hostlist_t *hosts)
 		return NULL;
 	for (size_t i = 0; i < hostlist_count(list->hosts); i++)
 		buffer_printf(&text, "%s%s", i ? "," : "", hostlist_at(list->hosts, i));
+	return buffer_take_text(&text);
+}
+
+char *slurm_read_hostfile(const char *filename, int count)
+{
+	struct buffer text = { 0 };
+	struct error err;
+
+	if (!filename) {
+		FAIL_NULL();
+		return NULL;
+	}
+
+	AUTO(hostlist) hosts = host_file_read(filename, &err);
+	size_t found = hosts ? hostlist_count(hosts) : 0;
+	size_t wanted = count == (int)NO_VAL ? found : (size_t)MAX(count, 0);
+
+	if (!hosts || wanted == 0 || wanted > found) {
+		if (hosts)
+			error_set(&err, EINVAL, "%.200s names %zu nodes, and %d are wanted",
+				  filename, found, count);
+		error_publish(&err);
+		return NULL;
+	}
+
+	AUTO_FREE const char **names = calloc(wanted, sizeof(*names));
+
+	if (!names)
+		return NULL;
+	for (size_t i = 0; i < wanted; i++)
+		names[i] = hostlist_at(hosts, i);
+	hostlist_put_names(&text, names, wanted);
 	return buffer_take_text(&text);
 }

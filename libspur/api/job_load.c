@@ -5,10 +5,12 @@
 #include "api/bits.h"
 #include "api/job_view.h"
 #include "api/job_walk.h"
+#include "api/pyslurm/layouts.h"
 #include "api/result.h"
 
 struct job_infos {
 	VEC_MEMBERS(slurm_job_info_t);
+	struct geometry geometry;
 };
 
 struct state_list {
@@ -26,6 +28,7 @@ static void job_info_clear(slurm_job_info_t *info)
 	free(info->req_node_inx);
 	free(info->exc_node_inx);
 	free(info->priority_array);
+	job_resources_free(info->job_resrcs);
 }
 
 void slurm_free_job_info(job_info_t *job)
@@ -74,11 +77,17 @@ static int job_info_own(slurm_job_info_t *info, const struct job *job)
 static int keep_job(const spur_job_info_t *info, const struct job *job, void *context,
 		    struct error *err)
 {
-	slurm_job_info_t *kept = VEC_PUSH((struct job_infos *)context);
+	struct job_infos *jobs = context;
+	slurm_job_info_t *kept = VEC_PUSH(jobs);
 
 	if (kept)
 		*kept = info->slurm;
-	return kept && job_info_own(kept, job) == 0 ? 0 : error_code(err, ENOMEM);
+	if (!kept || job_info_own(kept, job) < 0)
+		return error_code(err, ENOMEM);
+	if (info->share_count > 0 &&
+	    !(kept->job_resrcs = job_resources_new(job->run, &jobs->geometry, err)))
+		return -1;
+	return 0;
 }
 
 static int load_jobs(const struct job_filter *filter, job_info_msg_t **resp)
@@ -94,6 +103,7 @@ static int load_jobs(const struct job_filter *filter, job_info_msg_t **resp)
 
 	int status = job_walk_run(&walk, filter, &err);
 
+	geometry_clear(&jobs.geometry);
 	*msg = (job_info_msg_t){ walk.last_backfill, walk.last_update, jobs.count, jobs.items };
 	if (status < 0)
 		slurm_free_job_info_msg(msg);

@@ -182,7 +182,8 @@ static void show_job(spur_job_info_t *shown, const struct listed_job *listed)
 	info->state_reason = listed->reason;
 	info->state_desc = listed->reason_text;
 	info->priority = listed->priority;
-	info->restart_cnt = job->restart_count;
+	/* As in Slurm, a requeue counts at once, while the run is still being cleared away. */
+	info->restart_cnt = job->restart_count + (job->phase == PHASE_REQUEUEING);
 	info->submit_time = job->submit_time;
 	info->eligible_time = job_eligible_time(job);
 	info->accrue_time = job_accrue_time(job);

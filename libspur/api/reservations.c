@@ -9,37 +9,27 @@
 #define MODEL struct reservation
 #define PUBLIC reserve_info_t
 static const struct member reserve_info_rows[] = {
-	COPIED(name),	    COPIED(start_time), COPIED(end_time), COPIED(flags),
-	COPIED(node_list),  COPIED(node_cnt),	COPIED(core_cnt), COPIED(features),
-	COPIED(partition),  COPIED(licenses),	COPIED(users),	  COPIED(groups),
-	COPIED(accounts),   COPIED(comment),	COPIED(tres_str), HELD(allowed_parts),
-	HELD(burst_buffer), HELD(qos),
+	COPIED(name),	    COPIED(start_time), COPIED(end_time),	 COPIED(flags),
+	COPIED(node_list),  COPIED(node_cnt),	COPIED(core_cnt),	 COPIED(features),
+	COPIED(partition),  COPIED(licenses),	COPIED(users),		 COPIED(groups),
+	COPIED(accounts),   COPIED(comment),	COPIED(tres_str),	 HELD(allowed_parts),
+	HELD(burst_buffer), HELD(qos),		COPIED(purge_comp_time),
 };
 #undef PUBLIC
 static DEFINE_MEMBERS(reserve_info, reserve_info_t);
 
 #define PUBLIC resv_desc_msg_t
 static const struct member resv_desc_rows[] = {
-	COPIED(name),
-	COPIED(duration),
-	COPIED(flags),
-	COPIED(node_list),
-	COPIED(node_cnt),
-	COPIED(core_cnt),
-	COPIED(features),
-	COPIED(partition),
-	COPIED(licenses),
-	COPIED(users),
-	COPIED(groups),
-	COPIED(accounts),
-	COPIED(comment),
-	REFUSED(allowed_parts),
-	REFUSED(burst_buffer),
-	REFUSED(qos),
-	REFUSED(time_force),
-	REFUSED(tres_str),
-	REFUSED_NO_VAL(max_start_delay),
-	REFUSED_NO_VAL(purge_comp_time),
+	COPIED(name),		COPIED(duration),
+	COPIED(flags),		COPIED(node_list),
+	COPIED(node_cnt),	COPIED(core_cnt),
+	COPIED(features),	COPIED(partition),
+	COPIED(licenses),	COPIED(users),
+	COPIED(groups),		COPIED(accounts),
+	COPIED(comment),	COPIED(purge_comp_time),
+	REFUSED(allowed_parts), REFUSED(burst_buffer),
+	REFUSED(qos),		REFUSED(time_force),
+	REFUSED(tres_str),	REFUSED_NO_VAL(max_start_delay),
 };
 #undef PUBLIC
 #undef MODEL

@@ -242,6 +242,8 @@ static void fill_terms(spur_run_t *public, const struct terms *terms, const stru
 	public->comment = terms->comment;
 	public->admin_comment = terms->admin_comment;
 	public->extra = terms->extra;
+	public->script = terms->script;
+	public->environment = terms->environment;
 	public->std_in = terms->std_in;
 	public->std_out = terms->std_out;
 	public->std_err = terms->std_err;

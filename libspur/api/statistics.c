@@ -64,9 +64,13 @@ static void learn_name(struct call_count *calls)
 
 const char *rpc_num2string(uint16_t type)
 {
+	static _Thread_local char number[sizeof("65535")];
 	const char *name = type < ARRAY_SIZE(message_names) ? message_names[type] : NULL;
 
-	return name ? name : "unknown";
+	if (name)
+		return name;
+	snprintf(number, sizeof(number), "%u", type);
+	return number;
 }
 
 #define ALLOCATE(array, count) ((array) = calloc((count) + 1, sizeof(*(array))))
@@ -93,6 +97,23 @@ static int take_call_counts(stats_info_response_msg_t *msg, struct statistics *s
 	return 0;
 }
 
+/* Of the six reasons for which Slurm ends a cycle, Spur has the first three. */
+static int count_exits(stats_info_response_msg_t *msg, const struct statistics *counts)
+{
+	enum { EXIT_REASONS = 6 };
+
+	if (!ALLOCATE(msg->schedule_exit, EXIT_REASONS) || !ALLOCATE(msg->bf_exit, EXIT_REASONS))
+		return -1;
+	msg->schedule_exit_cnt = msg->bf_exit_cnt = EXIT_REASONS;
+	msg->schedule_exit[0] = counts->schedule_cycle_counter - counts->schedule_exit_depth -
+				counts->schedule_exit_starts;
+	msg->schedule_exit[1] = counts->schedule_exit_depth;
+	msg->schedule_exit[2] = counts->schedule_exit_starts;
+	msg->bf_exit[0] = counts->bf_cycle_counter - counts->bf_exit_tests;
+	msg->bf_exit[2] = counts->bf_exit_tests;
+	return 0;
+}
+
 int slurm_get_statistics(stats_info_response_msg_t **resp, stats_info_request_msg_t *req)
 {
 	SCOPED(statistics) statistics = statistics_unset();
@@ -106,7 +127,7 @@ int slurm_get_statistics(stats_info_response_msg_t **resp, stats_info_request_ms
 	if (!(*resp = malloc(sizeof(**resp))))
 		return FAIL(ENOMEM);
 	members_init(&statistics_members, *resp, &statistics);
-	if (take_call_counts(*resp, &statistics) == 0)
+	if (take_call_counts(*resp, &statistics) == 0 && count_exits(*resp, &statistics) == 0)
 		return 0;
 	slurm_free_stats_response_msg(TAKE(*resp));
 	return FAIL(ENOMEM);
@@ -121,6 +142,8 @@ void slurm_free_stats_response_msg(stats_info_response_msg_t *msg)
 {
 	if (!msg)
 		return;
+	free(msg->schedule_exit);
+	free(msg->bf_exit);
 	free(msg->rpc_type_id);
 	free(msg->rpc_type_cnt);
 	free(msg->rpc_type_time);

@@ -1,17 +1,14 @@
 /* Asking a running step's nodes for its usage and its processes. */
 #include <slurm/spur.h>
 
+#include "api/pyslurm/layouts.h"
 #include "api/result.h"
 #include "api/trip.h"
 #include "base/text.h"
 
-struct jobacctinfo {
-	spur_usage_t usage;
-};
-
 const spur_usage_t *spur_usage_of(const jobacctinfo_t *jobacct)
 {
-	return jobacct ? &jobacct->usage : NULL;
+	return jobacct ? &jobacct->shown : NULL;
 }
 
 void slurm_job_step_pids_free(job_step_pids_t *object)
@@ -72,7 +69,7 @@ static void *make_stat(const char *node, struct inspection *inspection)
 		slurm_job_step_stat_free(stat);
 		return NULL;
 	}
-	stat->jobacct->usage = usage_as_public(usage);
+	jobacctinfo_set(stat->jobacct, usage);
 	return stat;
 }
 

@@ -1,5 +1,6 @@
 /* Listing, signalling and changing steps. */
 #include <signal.h>
+#include <slurm/spur_compat.h>
 
 #include "api/call.h"
 #include "api/members.h"
@@ -38,14 +39,20 @@ static const struct member listed_rows[] = {
 #undef MODEL
 static DEFINE_MEMBERS(listed, job_step_info_t);
 
+void slurm_free_job_step_info_members(job_step_info_t *step)
+{
+	if (!step)
+		return;
+	members_free(&listed_members, step);
+	free(TAKE(step->node_inx));
+}
+
 void slurm_free_job_step_info_response_msg(job_step_info_response_msg_t *msg)
 {
 	if (!msg)
 		return;
-	for (uint32_t i = 0; i < msg->job_step_count; i++) {
-		members_free(&listed_members, &msg->job_steps[i]);
-		free(msg->job_steps[i].node_inx);
-	}
+	for (uint32_t i = 0; i < msg->job_step_count; i++)
+		slurm_free_job_step_info_members(&msg->job_steps[i]);
 	free(msg->job_steps);
 	free(msg);
 }
@@ -154,6 +161,11 @@ int slurm_terminate_job_step(slurm_step_id_t *step_id)
 void slurm_init_update_step_msg(step_update_request_msg_t *step_msg)
 {
 	*step_msg = (step_update_request_msg_t){ SLURM_STEP_ID_INITIALIZER, NO_VAL };
+}
+
+void slurm_free_update_step_msg(step_update_request_msg_t *desc)
+{
+	free(desc);
 }
 
 int slurm_update_step(step_update_request_msg_t *step_msg)

@@ -6,6 +6,7 @@
 
 /* Numbered as SlurmctldDebug numbers them. */
 enum log_level { LOG_LEVEL_ERROR = 2, LOG_LEVEL_INFO, LOG_LEVEL_VERBOSE, LOG_LEVEL_DEBUG };
+enum { LOG_LEVEL_MOST = 9 };
 
 /*
  * Appends to the file at path or, if path is NULL, to syslog. With `echo`, lines go to standard

@@ -2,6 +2,7 @@
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "base/buffer.h"
 
@@ -16,6 +17,13 @@ static inline bool text_is_empty(const char *text)
 static inline const char *text_or(const char *text, const char *otherwise)
 {
 	return text_is_empty(text) ? otherwise : text;
+}
+
+/* Copies as much as fits into a caller's array, which may be NULL. */
+static inline void text_copy_out(char *buf, int size, const char *text)
+{
+	if (buf && size > 0)
+		snprintf(buf, size, "%s", text);
 }
 
 /* NULL equals "". */

@@ -60,6 +60,7 @@ struct accounting_settings {
 	char *storage_type;   /* AccountingStorageType */
 	uint32_t purge_hours; /* PurgeJobAfter, or 0 */
 	uint16_t omitted;     /* OMIT_* */
+	uint16_t kept;	      /* AccountingStoreFlags: CONF_FLAG_SJS and CONF_FLAG_SJE */
 	uint16_t enforce;
 	char *tres;		    /* AccountingStorageTRES */
 	uint32_t half_life_minutes; /* PriorityDecayHalfLife; 0 for no decay */
@@ -168,6 +169,7 @@ struct config {
 	char *controller_pid_file, *controller_log_file;      /* a log file may be NULL */
 	char *spool_folder, *agent_pid_file, *agent_log_file; /* see config_node_path */
 	int controller_log_level, agent_log_level;
+	bool logs_starts;		   /* SlurmSchedLogLevel */
 	uint16_t agent_port;		   /* of a node that names none; 0 for any */
 	char *select_type, *priority_type; /* such as "select/cons_tres" */
 	struct strings job_submit_types;
@@ -261,6 +263,11 @@ char *config_node_path(const char *pattern, const struct node *node);
 void config_walk_settings(const struct config *config,
 			  void (*visit)(const char *key, const char *value, void *context),
 			  void *context);
+
+/* The same for what Spur uses of cgroup.conf. */
+void config_walk_cgroup_settings(const struct config *config,
+				 void (*visit)(const char *key, const char *value, void *context),
+				 void *context);
 
 /*
  * One of those settings, by its name in any case, at no more than CONFIG_CLIENT's cost. A personal

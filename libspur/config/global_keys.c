@@ -3,12 +3,13 @@
  * To implement a key, turn its row into USED and describe it in slurm.conf(5).
  */
 #include "base/indexes.h"
+#include "config/flag_words.h"
 #include "config/globals.h"
 
 #define TARGET struct config
 #define SECONDS .unit = "sec"
 
-static const struct choice log_levels[] = {
+const struct choice log_level_choices[] = {
 	{ "quiet", 0 }, { "fatal", 1 },	 { "error", 2 },  { "info", 3 },   { "verbose", 4 },
 	{ "debug", 5 }, { "debug2", 6 }, { "debug3", 7 }, { "debug4", 8 }, { "debug5", 9 },
 	{ "0", 0 },	{ "1", 1 },	 { "2", 2 },	  { "3", 3 },	   { "4", 4 },
@@ -16,7 +17,7 @@ static const struct choice log_levels[] = {
 	{ NULL, 0 },
 };
 
-static const struct choice enforcements[] = {
+const struct choice part_limit_choices[] = {
 	{ "NO", PARTITION_ENFORCE_NONE },
 	{ "ALL", PARTITION_ENFORCE_ALL },
 	{ "ANY", PARTITION_ENFORCE_ANY },
@@ -26,7 +27,7 @@ static const struct choice enforcements[] = {
 	{ NULL, 0 },
 };
 
-static const struct choice reset_periods[] = {
+const struct choice reset_period_choices[] = {
 	{ "NONE", PRIORITY_RESET_NONE },       { "NOW", PRIORITY_RESET_NOW },
 	{ "DAILY", PRIORITY_RESET_DAILY },     { "WEEKLY", PRIORITY_RESET_WEEKLY },
 	{ "MONTHLY", PRIORITY_RESET_MONTHLY }, { "QUARTERLY", PRIORITY_RESET_QUARTERLY },
@@ -62,8 +63,7 @@ const struct key global_keys[] = {
 	     .fallback = "accounting_storage/lmdb",
 	     .text = "accounting_storage/lmdb or accounting_storage/none"),
 	OBSOLETE("AccountingStorageUser"),
-	UNUSED("AccountingStoreFlags",
-	       "history always keeps comments and file names, and never scripts or environments"),
+	WORDS("AccountingStoreFlags", store_flag_words),
 	READ("AccountingStoreJobComment", job_comment, .hidden = true),
 	UNUSED("AcctGatherEnergyType", WHY_GATHERING),
 	UNUSED("AcctGatherFilesystemType", WHY_GATHERING),
@@ -103,7 +103,7 @@ const struct key global_keys[] = {
 	UNUSED("CredType", "the controller seals each step's credential itself"),
 	OBSOLETE("CryptoType"),
 	TUNING("DataParserParameters"),
-	TUNING("DebugFlags"),
+	WORDS("DebugFlags", debug_flag_words),
 	OBSOLETE("DefaultStorageHost"),
 	OBSOLETE("DefaultStorageLoc"),
 	OBSOLETE("DefaultStoragePass"),
@@ -117,7 +117,7 @@ const struct key global_keys[] = {
 	WORDS("DependencyParameters", dependency_words),
 	USED("DisableRootJobs", yes_no, disable_root_jobs, .fallback = "no"),
 	TUNING("EioTimeout", .fallback = "60"),
-	USED("EnforcePartLimits", choice, enforce_part_limits, .choices = enforcements),
+	USED("EnforcePartLimits", choice, enforce_part_limits, .choices = part_limit_choices),
 	USED("Epilog", programs, hooks.epilog, .repeats = true),
 	TUNING("EpilogMsgTime", .fallback = "2000", .unit = "usec"),
 	USED("EpilogSlurmctld", programs, hooks.controller_epilog, .repeats = true),
@@ -227,7 +227,7 @@ const struct key global_keys[] = {
 	USED("PriorityType", plugin, priority_type, .fallback = "priority/basic",
 	     .text = "priority/basic or priority/multifactor"),
 	USED("PriorityUsageResetPeriod", choice, accounting.reset_period, .fallback = "NONE",
-	     .choices = reset_periods),
+	     .choices = reset_period_choices),
 	USED("PriorityWeightAge", number, priority.age, .fallback = "0"),
 	USED("PriorityWeightAssoc", number, priority.association, .fallback = "0"),
 	USED("PriorityWeightFairshare", number, priority.fair_share, .fallback = "0"),
@@ -277,7 +277,7 @@ const struct key global_keys[] = {
 	     .fallback = "CR_Core_Memory"),
 	USED("SlurmctldAddr", text, network.controller_address, .client = true),
 	USED("SlurmctldDebug", choice, controller_log_level, .fallback = "info",
-	     .choices = log_levels),
+	     .choices = log_level_choices),
 	READ("SlurmctldHost", controller, .client = true, .repeats = true),
 	USED("SlurmctldLogFile", path, controller_log_file),
 	WORDS("SlurmctldParameters", slurmctld_words),
@@ -290,7 +290,8 @@ const struct key global_keys[] = {
 	REFUSED("SlurmctldPrimaryOnProg", "failover"),
 	TUNING("SlurmctldSyslogDebug"),
 	UNUSED("SlurmctldTimeout", "there is no failover", .fallback = "120", SECONDS),
-	USED("SlurmdDebug", choice, agent_log_level, .fallback = "info", .choices = log_levels),
+	USED("SlurmdDebug", choice, agent_log_level, .fallback = "info",
+	     .choices = log_level_choices),
 	USED("SlurmdLogFile", path, agent_log_file),
 	WORDS("SlurmdParameters", slurmd_words),
 	USED("SlurmdPidFile", path, agent_pid_file, .fallback = "/var/run/slurmd.pid",
@@ -303,8 +304,8 @@ const struct key global_keys[] = {
 	USED("SlurmdTimeout", number, slurmd_timeout_s, .fallback = "300", .most = NO_VAL16 - 1,
 	     SECONDS, .client = true),
 	USED("SlurmdUser", user, slurmd_user, .client = true, .shared_only = true),
-	TUNING("SlurmSchedLogFile"),
-	TUNING("SlurmSchedLogLevel"),
+	UNUSED("SlurmSchedLogFile", "the scheduler writes to SlurmctldLogFile"),
+	USED("SlurmSchedLogLevel", number, logs_starts, .fallback = "0", .most = 1),
 	USED("SlurmUser", user, slurm_user, .client = true, .shared_only = true),
 	USED("SrunEpilog", path, srun_epilog, .client = true),
 	UNUSED("SrunPortRange", "srun connects to the nodes, and listens on no port"),

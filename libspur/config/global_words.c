@@ -83,24 +83,28 @@ const struct key preempt_words[] = {
 	END_OF_KEYS,
 };
 
-/* Those that are read later are the priority plugin's. */
+/* Those that are read later are the priority plugin's. NO_FAIR_TREE stands for its bit's absence.
+ */
 const struct key priority_flag_words[] = {
 	USED("ACCRUE_ALWAYS", flag, accounting.priority_flags,
 	     .bits = PRIORITY_FLAGS_ACCRUE_ALWAYS),
-	UNUSED("CALCULATE_RUNNING", "a running job keeps the priority that it started with"),
-	READ("DEPTH_OBLIVIOUS", later),
+	UNUSED("CALCULATE_RUNNING", "a running job keeps the priority that it started with",
+	       .bits = PRIORITY_FLAGS_CALCULATE_RUNNING),
+	READ("DEPTH_OBLIVIOUS", later, .bits = PRIORITY_FLAGS_DEPTH_OBLIVIOUS),
 	READ("FAIR_TREE", later),
-	REFUSED("INCR_ONLY", "priorities that never fall"),
+	REFUSED("INCR_ONLY", "priorities that never fall", .bits = PRIORITY_FLAGS_INCR_ONLY),
 	USED("MAX_TRES", flag, accounting.priority_flags, .bits = PRIORITY_FLAGS_MAX_TRES),
 	USED("MAX_TRES_GRES", flag, accounting.priority_flags,
 	     .bits = PRIORITY_FLAGS_MAX_TRES_GRES),
-	READ("NO_FAIR_TREE", later),
-	READ("NO_NORMAL_ALL", later),
-	READ("NO_NORMAL_ASSOC", later),
-	READ("NO_NORMAL_PART", later),
-	READ("NO_NORMAL_QOS", later),
-	READ("NO_NORMAL_TRES", later),
-	READ("SMALL_RELATIVE_TO_TIME", later),
+	READ("NO_FAIR_TREE", later, .bits = PRIORITY_FLAGS_FAIR_TREE),
+	READ("NO_NORMAL_ALL", later,
+	     .bits = PRIORITY_FLAGS_NO_NORMAL_ASSOC | PRIORITY_FLAGS_NO_NORMAL_PART |
+		     PRIORITY_FLAGS_NO_NORMAL_QOS | PRIORITY_FLAGS_NO_NORMAL_TRES),
+	READ("NO_NORMAL_ASSOC", later, .bits = PRIORITY_FLAGS_NO_NORMAL_ASSOC),
+	READ("NO_NORMAL_PART", later, .bits = PRIORITY_FLAGS_NO_NORMAL_PART),
+	READ("NO_NORMAL_QOS", later, .bits = PRIORITY_FLAGS_NO_NORMAL_QOS),
+	READ("NO_NORMAL_TRES", later, .bits = PRIORITY_FLAGS_NO_NORMAL_TRES),
+	READ("SMALL_RELATIVE_TO_TIME", later, .bits = PRIORITY_FLAGS_SIZE_RELATIVE),
 	END_OF_KEYS,
 };
 
@@ -126,15 +130,18 @@ const struct key private_data_words[] = {
 };
 
 const struct key prolog_words[] = {
-	UNUSED("Alloc", "Prolog always runs when the job is given its nodes"),
-	UNUSED("Contain", "there is no extern step"),
+	UNUSED("Alloc", "Prolog always runs when the job is given its nodes",
+	       .bits = PROLOG_FLAG_ALLOC),
+	UNUSED("Contain", "there is no extern step", .bits = PROLOG_FLAG_CONTAIN),
 	UNUSED("DeferBatch",
-	       "a script waits for its own node's Prolog, and each step for those of its nodes"),
-	UNUSED("ForceRequeueOnFail", "a job that may not be requeued fails"),
-	UNUSED("NoHold", "salloc never waits for Prolog"),
-	UNUSED("RunInJob", "there is no extern step"),
-	REFUSED("Serial", "running one Prolog or Epilog at a time"),
-	REFUSED("X11", "X11 forwarding"),
+	       "a script waits for its own node's Prolog, and each step for those of its nodes",
+	       .bits = PROLOG_FLAG_DEFER_BATCH),
+	UNUSED("ForceRequeueOnFail", "a job that may not be requeued fails",
+	       .bits = PROLOG_FLAG_FORCE_REQUEUE_ON_FAIL),
+	UNUSED("NoHold", "salloc never waits for Prolog", .bits = PROLOG_FLAG_NOHOLD),
+	UNUSED("RunInJob", "there is no extern step", .bits = PROLOG_FLAG_RUN_IN_JOB),
+	REFUSED("Serial", "running one Prolog or Epilog at a time", .bits = PROLOG_FLAG_SERIAL),
+	REFUSED("X11", "X11 forwarding", .bits = PROLOG_FLAG_X11),
 	END_OF_KEYS,
 };
 

@@ -23,6 +23,8 @@ extern const struct key idle_fill_words[], priority_flag_words[], task_plugin_wo
 extern const struct key auth_alt_words[], auth_info_words[], communication_words[], tls_words[];
 extern const struct key health_check_words[];
 
+extern const struct choice log_level_choices[], part_limit_choices[], reset_period_choices[];
+
 /* What Spur lacks, as the refusals of several keys name it. */
 #define LACK_RESERVATION_HOOKS "prologs and epilogs of reservations"
 #define LACK_POWER_SAVING "power saving"

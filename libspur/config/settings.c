@@ -76,3 +76,11 @@ void config_walk_settings(const struct config *config, visitor *visit, void *con
 		setting_show(config, key, visit, context);
 	}
 }
+
+void config_walk_cgroup_settings(const struct config *config, visitor *visit, void *context)
+{
+	KEYS_FOREACH (key, cgroup_keys)
+		if (key->class == KEY_USED &&
+		    (key->type != &limit_value || key_number(key, config) != INFINITE16))
+			setting_show(config, key, visit, context);
+}

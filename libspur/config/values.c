@@ -169,8 +169,14 @@ static void show_megabytes(struct buffer *out, const struct key *key, const void
 
 const struct value_type megabytes_value = { read_megabytes, show_megabytes };
 
-static const struct choice *choice_parse(const struct choice *choices, const char *text,
-					 struct error *err)
+const char *choice_name(const struct choice *choices, uint64_t value)
+{
+	while (choices->name && choices->value != value)
+		choices++;
+	return choices->name;
+}
+
+const struct choice *choice_parse(const struct choice *choices, const char *text, struct error *err)
 {
 	SCOPED(buffer) names = { 0 };
 
@@ -196,11 +202,7 @@ static int read_choice(const struct assignment *assignment, struct error *err)
 
 static void show_choice(struct buffer *out, const struct key *key, const void *target)
 {
-	const struct choice *choice = key->choices;
-
-	while (choice[1].name && choice->value != key_number(key, target))
-		choice++;
-	buffer_puts(out, choice->name);
+	buffer_puts(out, text_or(choice_name(key->choices, key_number(key, target)), "(null)"));
 }
 
 const struct value_type choice_value = { read_choice, show_choice };
@@ -230,10 +232,10 @@ static int read_yes_no(const struct assignment *assignment, struct error *err)
 /* In the manner of the key's default: "no" or "0". */
 static void show_yes_no(struct buffer *out, const struct key *key, const void *target)
 {
-	if (isdigit((unsigned char)key->fallback[0]))
+	if (key->fallback && isdigit((unsigned char)key->fallback[0]))
 		show_number(out, key, target);
 	else
-		buffer_puts(out, key_number(key, target) ? "yes" : "no");
+		buffer_puts(out, key_number(key, target) & (key->bits ?: 1) ? "yes" : "no");
 }
 
 const struct value_type yes_no_value = { read_yes_no, show_yes_no };
@@ -300,7 +302,12 @@ static int read_real(const struct assignment *assignment, struct error *err)
 	return 0;
 }
 
-const struct value_type real_value = { read_real, NULL };
+static void show_real(struct buffer *out, const struct key *key, const void *target)
+{
+	buffer_printf(out, "%g", *(const double *)key_member(key, target));
+}
+
+const struct value_type real_value = { read_real, show_real };
 
 static int assign_word(const struct assignment *list, char *value, struct error *err)
 {

@@ -36,3 +36,9 @@ int value_store_text(const struct assignment *assignment, char *text, struct err
 
 /* Refuses a name that is empty or long, or has other than letters, digits and `punctuation`. */
 int value_check_name(const char *name, const char *punctuation, struct error *err);
+
+/* The first name of a value, or NULL. */
+const char *choice_name(const struct choice *choices, uint64_t value);
+/* In any case. NULL on failure. */
+const struct choice *choice_parse(const struct choice *choices, const char *text,
+				  struct error *err);

@@ -156,6 +156,8 @@ static void count_cycle(struct cluster *cluster)
 	counts->bf_cycle_counter++;
 	counts->bf_when_last_cycle = cluster->now;
 	counts->bf_last_depth = counts->bf_last_depth_try = cluster->backfill->candidates.count;
+	counts->bf_exit_tests += counts->bf_last_depth >=
+				 cluster->config->scheduler.bf_max_job_test;
 	counts->bf_depth_sum = counts->bf_depth_try_sum += counts->bf_last_depth;
 	counts->bf_queue_len_sum += counts->bf_queue_len = cluster->jobs_in_phase[PHASE_PENDING];
 	counts->bf_table_size_sum += counts->bf_table_size = cluster->backfill->openings.count;

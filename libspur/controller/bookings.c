@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/times.h"
+#include "controller/history/annals.h"
 #include "controller/jobs.h"
 #include "controller/life.h"
 
@@ -29,7 +30,7 @@ struct booking *booking_find(const struct cluster *cluster, const char *name)
 	return NULL;
 }
 
-void booking_restore(struct cluster *cluster, const struct reservation *reservation)
+struct booking *booking_restore(struct cluster *cluster, const struct reservation *reservation)
 {
 	struct booking *booking = booking_find(cluster, reservation->name);
 	struct reservation copy = reservation_unset();
@@ -43,7 +44,9 @@ void booking_restore(struct cluster *cluster, const struct reservation *reservat
 	booking->reservation = copy;
 	free(EXCHANGE(booking->hosts, hosts_parse_known(cluster, copy.node_list)));
 	booking->active = copy.start_time <= cluster->now;
+	booking->idle_since = MAX(copy.start_time, cluster->now);
 	cluster_rearrange(cluster);
+	return booking;
 }
 
 void booking_put(struct cluster *cluster, const struct reservation *reservation)
@@ -51,11 +54,16 @@ void booking_put(struct cluster *cluster, const struct reservation *reservation)
 	batch_put_record(&cluster->effects.batch,
 			 key_of_name(TABLE_RESERVATIONS, reservation->name), &reservation_record,
 			 reservation);
-	booking_restore(cluster, reservation);
+
+	/* The reservation may borrow from the booking that this replaces. */
+	const struct booking *booking = booking_restore(cluster, reservation);
+
+	annals_note_reservation(cluster, booking->reservation.name, booking);
 }
 
 void booking_delete(struct cluster *cluster, struct booking *booking)
 {
+	annals_note_reservation(cluster, booking->reservation.name, NULL);
 	batch_delete(&cluster->effects.batch,
 		     key_of_name(TABLE_RESERVATIONS, booking->reservation.name));
 	for (size_t i = 0; i < cluster->bookings.count; i++)
@@ -212,7 +220,7 @@ static void set_free(struct cluster *cluster, struct job *job)
 static void expire(struct cluster *cluster, struct booking *booking)
 {
 	struct reservation next = booking->reservation;
-	bool repeats = move_past(&next, cluster->now);
+	bool repeats = move_past(&next, MAX(cluster->now, next.end_time));
 	uint64_t flags = next.flags;
 
 	MAP_FOREACH (struct job, job, &cluster->jobs) {
@@ -234,9 +242,23 @@ static void expire(struct cluster *cluster, struct booking *booking)
 		booking_delete(cluster, booking);
 }
 
+void bookings_note_use(struct cluster *cluster, const char *name)
+{
+	struct booking *booking = booking_find(cluster, name);
+
+	if (booking)
+		booking->idle_since = MAX(booking->idle_since, cluster->now);
+}
+
 static time_t next_time_of(const struct booking *booking)
 {
-	return booking->active ? booking->reservation.end_time : booking->reservation.start_time;
+	const struct reservation *reservation = &booking->reservation;
+
+	if (!booking->active)
+		return reservation->start_time;
+	if (!(reservation->flags & RESERVE_FLAG_PURGE_COMP))
+		return reservation->end_time;
+	return MIN(reservation->end_time, booking->idle_since + reservation->purge_comp_time);
 }
 
 void bookings_run_timers(struct cluster *cluster)
@@ -246,6 +268,11 @@ void bookings_run_timers(struct cluster *cluster)
 
 		if (next_time_of(booking) > cluster->now)
 			continue;
+		if (booking->active && booking->reservation.end_time > cluster->now &&
+		    booking_is_in_use(cluster, booking->reservation.name)) {
+			booking->idle_since = cluster->now;
+			continue;
+		}
 		if (EXCHANGE(booking->active, true))
 			expire(cluster, booking);
 		cluster_rearrange(cluster);

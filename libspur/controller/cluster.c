@@ -15,12 +15,14 @@
 #include "controller/ranking.h"
 #include "controller/scheduler.h"
 #include "controller/steps.h"
+#include "controller/tuning.h"
 #include "controller/view.h"
 
 #define RECORD struct counters
 static const struct field counters_fields[] = {
-	FIELD(1, sequence),    FIELD(2, last_order),  FIELD(3, last_job_id),
-	FIELD(10, last_event), FIELD(11, is_watched), FIELD(12, last_audit_id),
+	FIELD(1, sequence),	  FIELD(2, last_order),	 FIELD(3, last_job_id),
+	FIELD(10, last_event),	  FIELD(11, is_watched), FIELD(12, last_audit_id),
+	FIELD(13, last_annal_id),
 };
 #undef RECORD
 DEFINE_RECORD(counters);
@@ -40,6 +42,7 @@ struct cluster *cluster_new(const struct config *config, struct plugins plugins,
 	preemption_init(cluster);
 	jobs_init(cluster);
 	steps_init(cluster);
+	tuning_init(cluster);
 	hosts_init(cluster);
 	parts_init(cluster);
 	accounts_init(cluster);

@@ -30,9 +30,16 @@ struct counters {
 	uint32_t last_job_id;
 	uint64_t last_event;
 	bool is_watched; /* so watchers may come back after a restart */
-	uint32_t last_audit_id;
+	uint32_t last_audit_id, last_annal_id;
 };
 DECLARE_RECORD(counters);
+
+/* What an administrator can change until slurm.conf is next read. See tuning.h. */
+struct tuning {
+	uint64_t debug_flags;
+	uint32_t log_level, dampening;
+	bool logs_starts;
+};
 
 struct cluster {
 	const struct config *config;
@@ -42,6 +49,7 @@ struct cluster {
 	struct effects effects;
 	struct counters counters;
 	struct statistics statistics;
+	struct tuning tuning;
 
 	/* hosts.h, parts.h, bookings.h */
 	struct host *hosts; /* by name */

@@ -3,6 +3,8 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "controller/arrays.h"
+#include "controller/history/annals.h"
+#include "controller/tuning.h"
 
 /* Takes the next number, and returns whether its event is wanted. */
 static bool count_event(struct cluster *cluster)
@@ -77,8 +79,10 @@ static void note_end(struct cluster *cluster, const struct job *first)
 
 void events_note_job(struct cluster *cluster, const struct job *job)
 {
-	if (EXCHANGE(entry_of(job)->told, job_outline(job)) == job_outline(job) ||
-	    !count_event(cluster))
+	if (EXCHANGE(entry_of(job)->told, job_outline(job)) == job_outline(job))
+		return;
+	tuning_trace_job(cluster, job);
+	if (!count_event(cluster))
 		return;
 	tell_of_job(cluster, job);
 	if (job->phase != PHASE_ENDED)
@@ -131,8 +135,9 @@ static void tell_of_node(struct cluster *cluster, const char *name, uint32_t sta
 	journal_add(cluster->journal, &event);
 }
 
-static void tell_of_host(struct cluster *cluster, struct host *host)
+static void tell_of_host(struct cluster *cluster, struct host *host, const struct told_host *before)
 {
+	annals_note_host(cluster, host, before);
 	remember_host(cluster, host);
 	tell_of_node(cluster, host->node.name, host_state_word(cluster, host), host->state.reason);
 }
@@ -140,7 +145,7 @@ static void tell_of_host(struct cluster *cluster, struct host *host)
 void events_note_host(struct cluster *cluster, struct host *host)
 {
 	if (host->told.is_set && is_news(cluster, host, &host->told))
-		tell_of_host(cluster, host);
+		tell_of_host(cluster, host, &host->told);
 }
 
 void events_restore_hosts(struct cluster *cluster)
@@ -151,14 +156,17 @@ void events_restore_hosts(struct cluster *cluster)
 
 void events_compare_hosts(struct cluster *cluster, const struct cluster *old)
 {
-	for (uint32_t i = 0; i < old->host_count; i++)
-		if (!host_find(cluster, old->hosts[i].node.name))
-			tell_of_node(cluster, old->hosts[i].node.name, NO_VAL, NULL);
+	for (uint32_t i = 0; i < old->host_count; i++) {
+		if (host_find(cluster, old->hosts[i].node.name))
+			continue;
+		annals_note_lost_host(cluster, &old->hosts[i]);
+		tell_of_node(cluster, old->hosts[i].node.name, NO_VAL, NULL);
+	}
 	for (uint32_t i = 0; i < cluster->host_count; i++) {
 		struct host *host = &cluster->hosts[i];
 		const struct host *was = host_find(old, host->node.name);
 
 		if (!was || is_news(cluster, host, &was->told))
-			tell_of_host(cluster, host);
+			tell_of_host(cluster, host, was ? &was->told : &(struct told_host){ 0 });
 	}
 }

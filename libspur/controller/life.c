@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/names.h"
 #include "controller/arrays.h"
+#include "controller/bookings.h"
 #include "controller/history/archive.h"
 #include "controller/hooks.h"
 #include "controller/mailing.h"
@@ -106,6 +107,8 @@ static void finish(struct cluster *cluster, struct job *job)
 							  &counts->jobs_failed;
 
 	*count += job_task_count(job);
+	if (job->needs->reservation)
+		bookings_note_use(cluster, job->needs->reservation);
 	job_changed(cluster, job);
 	log_verbose("job %u has ended: %s", job->id, job_state_name(job->outcome));
 	mailing_announce(cluster, job, MAIL_JOB_END);

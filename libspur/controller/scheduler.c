@@ -273,6 +273,9 @@ void scheduler_run(struct cluster *cluster)
 		loans_offer(cluster, scheduler->unclaimed_hosts);
 	scheduler->last_pass_time = cluster->now;
 	cluster->statistics.schedule_cycle_counter++;
+	cluster->statistics.schedule_exit_starts += scheduler->due;
+	cluster->statistics.schedule_exit_depth += pass.skipped >=
+						   MAX(1, cluster->config->scheduler.queue_depth);
 	cluster->statistics.schedule_cycle_depth += pass.started + pass.skipped;
 	view_discard(cluster);
 }

@@ -9,6 +9,7 @@ struct spec {
 	struct digest id;
 	uint32_t references;
 	bool stored;
+	bool is_kept; /* a blob that history is known to have a copy of */
 };
 
 struct ledger_list {

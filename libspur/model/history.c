@@ -25,6 +25,7 @@ static const struct field terms_fields[] = {
 	FIELD(13, extra), FIELD(14, submit_line), FIELD(15, work_dir), FIELD(16, std_in),
 	FIELD(17, std_out), FIELD(18, std_err), OPTIONAL(19, pn_min_memory),
 	FIELD(20, array_throttle), NESTED(21, tres, amounts),
+	FIELD(30, script_id), FIELD(31, environment_id), FIELD(32, script), FIELD(33, environment),
 };
 #undef RECORD
 DEFINE_RECORD(terms);

@@ -30,6 +30,9 @@ struct terms {
 	uint64_t pn_min_memory;
 	uint32_t array_throttle;
 	struct amounts *tres;
+	/* With AccountingStoreFlags. The store has the digests, and a client that asks the rest. */
+	struct digest script_id, environment_id;
+	char *script, *environment;
 };
 DECLARE_RECORD(terms);
 

@@ -12,6 +12,7 @@ struct reservation {
 	time_t start_time, end_time;
 	uint32_t duration; /* only in a request */
 	uint64_t flags;
+	uint32_t purge_comp_time; /* in seconds */
 	char *node_list;
 	uint32_t node_cnt, core_cnt;
 	char *features, *partition, *licenses;

@@ -20,7 +20,7 @@ static const struct kind {
 	size_t least_size;    /* as of the first release of this ABI */
 	size_t last_required; /* the index of a function */
 } kinds[] = {
-	{ "accounting_storage", sizeof(struct spur_accounting_ops), 7 },
+	{ "accounting_storage", offsetof(struct spur_accounting_ops, amend_run), 7 },
 	{ "auth", sizeof(struct spur_auth_ops), 1 },
 	{ "hardware", sizeof(struct spur_hardware_ops), 1 },
 	{ "job_submit", sizeof(struct spur_job_submit_ops) },

@@ -25,6 +25,9 @@ DEFINE_MESSAGE(ping, 216, .reply = &controller_status_record, .repeatable = true
 DEFINE_MESSAGE(reconfigure, 217, .body = &control_record, .repeatable = true);
 DEFINE_MESSAGE(shutdown, 218, .body = &control_record);
 DEFINE_MESSAGE(set_log_level, 219, .body = &control_record, .repeatable = true);
+DEFINE_MESSAGE(set_scheduler_log, 225, .body = &control_record, .repeatable = true);
+DEFINE_MESSAGE(set_debug_flags, 226, .body = &control_record, .repeatable = true);
+DEFINE_MESSAGE(set_dampening, 227, .body = &control_record, .repeatable = true);
 
 #define RECORD struct query
 static const struct field query_fields[] = {
@@ -58,6 +61,7 @@ static const struct field inventory_fields[] = {
 	FIELD(1, last_update),		LIST(2, nodes, node),
 	LIST(3, partitions, partition), LIST(4, reservations, reservation),
 	LIST(5, licenses, license),	LIST(6, settings, setting),
+	LIST(7, facts, setting),	LIST(8, cgroup_settings, setting),
 };
 #undef RECORD
 DEFINE_RECORD(inventory);
@@ -110,6 +114,9 @@ static const struct field statistics_fields[] = {
 	FIELD(34, bf_when_last_cycle),
 	LIST(35, by_message, call_count),
 	LIST(36, by_user, call_count),
+	FIELD(45, schedule_exit_depth),
+	FIELD(46, schedule_exit_starts),
+	FIELD(47, bf_exit_tests),
 };
 #undef RECORD
 DEFINE_RECORD(statistics);
@@ -124,8 +131,8 @@ DEFINE_RECORD(controller_status);
 
 #define RECORD struct control
 static const struct field control_fields[] = {
-	FIELD(1, agents_too),
-	FIELD(2, log_level),
+	FIELD(1, agents_too), FIELD(2, log_level), FIELD(3, flags_on),
+	FIELD(4, flags_off),  FIELD(5, dampening),
 };
 #undef RECORD
 DEFINE_RECORD(control);

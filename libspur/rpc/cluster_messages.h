@@ -30,7 +30,8 @@ struct inventory {
 	VEC(struct partition) partitions;
 	VEC(struct reservation) reservations;
 	VEC(struct license) licenses;
-	VEC(struct setting) settings;
+	/* The second has what slurm_conf_t has and `scontrol show config` leaves out. */
+	VEC(struct setting) settings, facts, cgroup_settings;
 };
 DECLARE_RECORD(inventory);
 
@@ -71,6 +72,8 @@ struct statistics {
 	uint32_t bf_queue_len, bf_queue_len_sum, bf_table_size, bf_table_size_sum;
 	uint64_t bf_cycle_sum;
 	time_t bf_when_last_cycle;
+	/* The cycles that a limit cut short. */
+	uint32_t schedule_exit_depth, schedule_exit_starts, bf_exit_tests;
 	VEC(struct call_count) by_message, by_user;
 };
 DECLARE_RECORD(statistics);
@@ -89,9 +92,12 @@ DECLARE_RECORD(controller_status);
 extern const struct message msg_ping; /* empty, controller_status */
 
 struct control {
-	bool agents_too;    /* for msg_shutdown */
-	uint32_t log_level; /* for msg_set_log_level */
+	bool agents_too;	      /* for msg_shutdown */
+	uint32_t log_level;	      /* for msg_set_log_level and msg_set_scheduler_log */
+	uint64_t flags_on, flags_off; /* for msg_set_debug_flags */
+	uint16_t dampening;	      /* for msg_set_dampening */
 };
 DECLARE_RECORD(control);
 
 extern const struct message msg_reconfigure, msg_shutdown, msg_set_log_level;
+extern const struct message msg_set_scheduler_log, msg_set_debug_flags, msg_set_dampening;

@@ -94,3 +94,30 @@ static const struct field inspection_fields[] = {
 };
 #undef RECORD
 DEFINE_RECORD(inspection);
+
+#define RECORD struct agent_question
+static const struct field agent_question_fields[] = { FIELD(1, pid) };
+#undef RECORD
+DEFINE_RECORD(agent_question);
+
+#define RECORD struct agent_status
+static const struct field agent_status_fields[] = {
+	FIELD(1, booted),
+	FIELD(2, last_slurmctld_msg),
+	FIELD(3, slurmd_debug),
+	FIELD(4, actual_cpus),
+	FIELD(5, actual_sockets),
+	FIELD(6, actual_cores),
+	FIELD(7, actual_threads),
+	FIELD(8, actual_real_mem),
+	FIELD(9, pid),
+	FIELD(10, hostname),
+	FIELD(11, slurmd_logfile),
+	FIELD(12, step_list),
+	FIELD(13, version),
+	FIELD(14, job_id),
+};
+#undef RECORD
+DEFINE_RECORD(agent_status);
+
+DEFINE_MESSAGE(agent_status, 437, .body = &agent_question_record, .reply = &agent_status_record);

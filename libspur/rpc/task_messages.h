@@ -120,6 +120,26 @@ DECLARE_RECORD(inspection);
 
 extern const struct message msg_step_inspected; /* inspection */
 
+/* In place of msg_visit, anyone on the node may ask its agent this, and needs no pass. */
+
+struct agent_question {
+	uint32_t pid; /* whose job is wanted, or 0 */
+};
+DECLARE_RECORD(agent_question);
+
+/* A member that has a namesake in slurmd_status_t has its meaning and its type. */
+struct agent_status {
+	time_t booted, last_slurmctld_msg;
+	uint16_t slurmd_debug, actual_cpus, actual_sockets, actual_cores, actual_threads;
+	uint64_t actual_real_mem;
+	uint32_t pid;
+	char *hostname, *slurmd_logfile, *step_list, *version;
+	uint32_t job_id; /* of the process that was asked about, or 0 */
+};
+DECLARE_RECORD(agent_status);
+
+extern const struct message msg_agent_status; /* agent_question, agent_status */
+
 /* Broadcasting */
 
 extern const struct message msg_file_data;   /* chunk, with only bytes */

@@ -9,6 +9,8 @@ enum store_table {
 	TABLE_BLOBS = 'B',
 	TABLE_ACCOUNTS = 'C',
 	TABLE_DETAILS = 'D',
+	TABLE_NODE_ANNALS = 'E',
+	TABLE_RESERVATION_ANNALS = 'F',
 	TABLE_ADDED_NODES = 'G',
 	TABLE_HOSTS = 'H',
 	TABLE_NEEDS = 'N',
@@ -17,6 +19,8 @@ enum store_table {
 	TABLE_RESERVATIONS = 'R',
 	TABLE_REGISTRY = 'T',
 	TABLE_PEOPLE = 'U',
+	TABLE_KEEPSAKES = 'V',
+	TABLE_KEEPSAKE_ENDS = 'W',
 	TABLE_AUDIT = 'X',
 	TABLE_USAGE = 'u',
 	TABLE_HISTORY = 'm', /* the accounting plugin's */

@@ -52,14 +52,19 @@ static struct packed key_on_shelf(const struct spur_stored_run *run, enum shelf 
 					   day_of(run->submit_time) });
 }
 
-static void put_run(void *state, spur_batch_t *batch, const struct spur_stored_run *run,
-		    const spur_job_t *job)
+static void put_records(void *state, spur_batch_t *batch, const struct spur_stored_run *run)
 {
 	struct packed key = key_of_run(&run->key), heading = heading_of(run);
 
 	spur_batch_put(batch, packed_bytes(&key),
 		       (struct spur_bytes[]){ packed_bytes(&heading), run->own }, 2);
 	put_once(state, batch, key_of_shared(run), &run->shared);
+}
+
+static void put_run(void *state, spur_batch_t *batch, const struct spur_stored_run *run,
+		    const spur_job_t *job)
+{
+	put_records(state, batch, run);
 	put_once(state, batch, key_on_shelf(run, SHELF_TIME, 0), NULL);
 	put_once(state, batch, key_on_shelf(run, SHELF_USER, run->user_id), NULL);
 	put_once(state, batch, key_on_shelf(run, SHELF_ACCOUNT, account_hash(run->account)), NULL);
@@ -165,6 +170,7 @@ static const struct spur_accounting_ops ops = {
 	.close_search = search_close,
 	.find_step = find_step,
 	.purge = purge,
+	.amend_run = put_records,
 };
 
 SPUR_EXPORT const struct spur_plugin spur_plugin = {

@@ -1,18 +1,6 @@
 #!/bin/bash
 # Builds the programs of this folder against the staged installation, and runs each of their tests.
-. "$SPUR_TEST_SOURCE/testsuite/cli/lib.bash"
-
-# run_tests PROGRAM AFTER: gives each test a folder of its own, and runs a command after it.
-run_tests() {
-	local test sources=$SPUR_TEST_SOURCE/testsuite/api
-	build_c "$sources/$1.c" "$scratch/$1" "$sources/harness.c" -D_GNU_SOURCE -pthread ||
-		bail_out "$1.c does not compile"
-	for test in $("$scratch/$1"); do
-		mkdir -m 1777 "$test"
-		ok "$1: ${test//_/ }" env -C "$test" "$scratch/$1" "$test"
-		"$2" >/dev/null
-	done
-}
+. "$SPUR_TEST_SOURCE/testsuite/api/lib.bash"
 
 # Then each test's first call has a cluster to start.
 stop_personal_cluster() { end_jobs && spur cluster stop; }
@@ -26,6 +14,12 @@ documented() {
 	done | sort
 }
 is 'each function that has a manual page is exported' '' comm -13 <(exported) <(documented)
+declared() {
+	cat "$SPUR_TEST_INCLUDE"/slurm/{api,db}/*.h "$SPUR_TEST_INCLUDE"/slurm/{slurm*,spur,spur_compat}.h |
+		grep -Po '^(?!typedef)[a-z][^(]*?\K\b(slurm|slurmdb|spur)_\w+(?=\()' | sort -u
+}
+is 'each function that is declared is exported' '' comm -13 <(exported) <(declared)
+is 'and has a manual page' '' comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared)
 
 run_tests guest stop_personal_cluster
 

@@ -44,6 +44,54 @@ static void threads_get_their_own_answers(void)
 		SUCCEEDS(pthread_join(threads[i], NULL));
 }
 
+/* The calls that keep something between them, or answer in static memory. */
+static void *read_everything(void *shared_list)
+{
+	for (int round = 0; round < ROUNDS / 5; round++) {
+		void *db = slurmdb_connection_get(NULL);
+		list_t *lists[] = { slurmdb_jobs_get(db, NULL), slurmdb_qos_get(db, NULL),
+				    slurmdb_events_get(db, NULL),
+				    slurmdb_report_user_top_usage(db, NULL, true) };
+		stats_info_response_msg_t *statistics;
+		slurmd_status_t *status;
+		node_info_msg_t *nodes;
+		slurm_conf_t *conf;
+		uint16_t mode = gettid() % 2 ? PREEMPT_MODE_CANCEL : PREEMPT_MODE_REQUEUE;
+		const char *mode_name = slurm_preempt_mode_string(mode);
+
+		SUCCEEDS(slurm_get_statistics(&statistics, &(stats_info_request_msg_t){ 0 }));
+		CHECK(*rpc_num2string(statistics->rpc_type_id[0]));
+		SUCCEEDS(slurm_load_ctl_conf(0, &conf));
+		SUCCEEDS(slurm_load_slurmd_status(&status));
+		SUCCEEDS(slurm_load_node(0, &nodes, 0));
+		slurm_list_append(shared_list, slurm_sprint_node_table(nodes->node_array, 1));
+		CHECK(slurm_preempt_mode_num(mode_name) == mode);
+		for (size_t i = 0; i < sizeof(lists) / sizeof(*lists); i++) {
+			CHECK(lists[i]);
+			slurm_list_destroy(lists[i]);
+		}
+		slurm_free_node_info_msg(nodes);
+		slurm_free_slurmd_status(status);
+		slurm_free_ctl_conf(conf);
+		slurm_free_stats_response_msg(statistics);
+		slurmdb_connection_close(&db);
+	}
+	return NULL;
+}
+
+static void threads_read_at_once(void)
+{
+	list_t *texts = slurm_list_create(free);
+	pthread_t threads[WORKERS];
+
+	for (int i = 0; i < WORKERS; i++)
+		SUCCEEDS(pthread_create(&threads[i], NULL, read_everything, texts));
+	for (int i = 0; i < WORKERS; i++)
+		SUCCEEDS(pthread_join(threads[i], NULL));
+	CHECK(slurm_list_count(texts) == WORKERS * (ROUNDS / 5));
+	slurm_list_destroy(texts);
+}
+
 static void reap_children(int count)
 {
 	for (int status; count > 0; count--)
@@ -172,6 +220,7 @@ static void a_call_after_a_stop_starts_the_cluster_again(void)
 
 const struct test tests[] = {
 	TEST(threads_get_their_own_answers),
+	TEST(threads_read_at_once),
 	TEST(children_share_no_connection_with_their_parent),
 #ifndef __SANITIZE_ADDRESS__
 	TEST(a_fork_may_come_while_another_thread_calls),

@@ -88,7 +88,8 @@ refused 'a bad job' 'Bad job/step specified: 1.x' sacct -j 1.x
 refused 'a bad state' "unrecognized job state value 'gone'" sacct -s gone
 refused 'a bad range' 'not a number or a range' sacct -I 4-2
 refused 'a window that runs backwards' 'is after end time' sacct -S now -E now-1hour
-refused 'what is not kept' 'history keeps no scripts' sacct -B -j 1
+ok 'no script is kept unless slurm.conf asks' grep -qx NONE <(sacct -B -j 1)
+refused 'scripts are asked for by job' 'with -j' sacct -B
 
 ok 'the records of slurmdb.h' build_c "$SPUR_TEST_SOURCE/testsuite/api/history.c" history \
 	"$SPUR_TEST_SOURCE/testsuite/api/harness.c" -D_GNU_SOURCE

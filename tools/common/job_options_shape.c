@@ -2,9 +2,9 @@
 #include <strings.h>
 
 #include "base/cleanup.h"
+#include "base/host_file.h"
 #include "base/text.h"
 #include "common/cli.h"
-#include "common/host_file.h"
 #include "common/job_options_values.h"
 
 static int read_node_count(const char *text, uint32_t *count)

@@ -111,6 +111,8 @@ static const struct option_row option_rows[] = {
 	{ "limit", 0, "COUNT", "only the newest jobs; 0 for all", .apply = set_limit },
 	{ "truncate", 'T', NULL, "cut starts and ends to the window", FLAG(truncates) },
 	{ "format", 'o', "FIELDS", "choose columns: NAME[%[-]WIDTH],...", wanted_add, AT(format) },
+	{ "batch-script", 'B', NULL, "print the scripts of the jobs that -j names", FLAG(shows_scripts) },
+	{ "env-vars", 0, NULL, "print their environments", FLAG(shows_environments) },
 	{ "helpformat", 'e', NULL, "list the fields", .apply = stint_columns_list },
 	{ "brief", 'b', NULL, "show only the id, state and exit code", add_brief, AT(format) },
 	{ "long", 'l', NULL, "show more columns", add_long, AT(format) },
@@ -134,8 +136,6 @@ static const struct option_row option_rows[] = {
 	{ "use-local-uid", .apply = option_accept },
 	{ "whole-hetjob", 0, "[yes|no]", .apply = option_accept },
 	{ "yaml", 0, "[PARSER]", .apply = option_refuse_yaml },
-	{ "batch-script", 'B', NULL, REFUSED("history keeps no scripts") },
-	{ "env-vars", 0, NULL, REFUSED("history keeps no environments") },
 	{ "flags", 'F', "FLAGS", REFUSED("history does not say which scheduler started a job") },
 	{ "completion", 'c', NULL, REFUSED("there is no log of completions") },
 	{ "file", 'f', "FILE", REFUSED("there is no log of completions") },
@@ -231,6 +231,8 @@ static int run(int argc, char **argv, const struct dialect *dialect)
 		cli_hint("jobs are chosen with -j, as in `%s -j 12,13`", cli_name);
 	}
 	return next != argc || prepare_sheet(&sacct, dialect) < 0 ||
-	       prepare_filter(&sacct, dialect) < 0 || runs_print(&sacct) < 0;
+	       prepare_filter(&sacct, dialect) < 0 ||
+	       (sacct.shows_scripts || sacct.shows_environments ? texts_print :
+								  runs_print)(&sacct) < 0;
 }
 DEFINE_COMMAND(history, .slurm_name = "sacct", .summary = "list past and present jobs", .run = run);

@@ -1,10 +1,10 @@
 /* scancel's command line. */
 #include "base/cleanup.h"
+#include "base/host_file.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "base/users.h"
 #include "common/cli.h"
-#include "common/host_file.h"
 #include "common/job_ids.h"
 #include "common/shared_options.h"
 #include "scancel/scancel.h"

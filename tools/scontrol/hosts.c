@@ -1,8 +1,8 @@
 /* Expanding and compressing host lists, which needs no controller and no configuration. */
+#include "base/host_file.h"
 #include "base/hostlist.h"
 #include "base/text.h"
 #include "common/cli.h"
-#include "common/host_file.h"
 #include "scontrol/scontrol.h"
 
 int scontrol_show_hostnames(const struct session *session, const char *text)

@@ -203,7 +203,7 @@ static int refuse_id(const struct session *session, const char *id)
 static int print_jobs(const struct session *session, const spur_job_filter_t *filter,
 		      const char *list)
 {
-	SCOPED(sheet) sheet = { .session = session };
+	SCOPED(sheet) sheet = sheet_for(session);
 	int status = session->json ? json_print_jobs(filter) :
 				     spur_walk_jobs(filter, print_job, &sheet);
 
@@ -211,7 +211,7 @@ static int print_jobs(const struct session *session, const spur_job_filter_t *fi
 		return cli_complain("Job %s not found", list);
 	if (status < 0)
 		return scontrol_fail_to_load(session, "slurm_load_jobs");
-	if (session->json || sheet.printed)
+	if (session->json || sheet.has_records)
 		return 0;
 	return list ? scontrol_not_found(session, "Job", list) :
 		      scontrol_inform(session, "No jobs in the system");

@@ -14,6 +14,7 @@ static const struct sheet_key license_keys[] = {
 	SHEET_FIXED("Remote", "no"),
 };
 #undef SHEET_RECORD
+static const struct sheet_layout license_sheet = { license_keys, ARRAY_SIZE(license_keys) };
 
 static void print_json(const void *const *records, size_t count, time_t last_update)
 {
@@ -23,7 +24,7 @@ static void print_json(const void *const *records, size_t count, time_t last_upd
 static const struct listing_kind licenses = {
 	"License",
 	"No licenses configured in Slurm.",
-	LISTING_OF(slurm_license_info_t, license_keys),
+	LISTING_OF(slurm_license_info_t, license_sheet),
 	.print_json = print_json,
 };
 

@@ -70,7 +70,7 @@ static int print_selection(const struct session *session, struct listing listing
 			   const struct selection *selection)
 {
 	const struct listing_kind *kind = listing.kind;
-	SCOPED(sheet) sheet = { .session = session };
+	SCOPED(sheet) sheet = sheet_for(session);
 
 	if (session->json) {
 		kind->print_json(selection->items, selection->count, listing.last_update);
@@ -79,12 +79,12 @@ static int print_selection(const struct session *session, struct listing listing
 		return 0;
 	}
 	VEC_FOREACH (record, selection) {
-		sheet_add(&sheet, kind->keys, kind->key_count, *record);
+		sheet_add(&sheet, kind->layout->keys, kind->layout->count, *record);
 		sheet_print(&sheet);
 	}
 	if (selection->missing)
 		return scontrol_not_found(session, kind->title, selection->missing);
-	return sheet.printed ? 0 : scontrol_inform(session, "%s", kind->none);
+	return sheet.has_records ? 0 : scontrol_inform(session, "%s", kind->none);
 }
 
 int listing_show(const struct session *session, struct listing listing, const char *name)

@@ -7,14 +7,12 @@ struct listing_kind {
 	const char *none;  /* what to say if there are no records at all */
 	size_t record_size, name_offset;
 	bool takes_host_list; /* a name may stand for several */
-	const struct sheet_key *keys;
-	size_t key_count;
+	const struct sheet_layout *layout;
 	void (*print_json)(const void *const *records, size_t count, time_t last_update);
 };
 
-#define LISTING_OF(type, keys_)                                                                    \
-	.record_size = sizeof(type), .name_offset = offsetof(type, name), .keys = (keys_),         \
-	.key_count = ARRAY_SIZE(keys_)
+#define LISTING_OF(type, layout_)                                                                  \
+	.record_size = sizeof(type), .name_offset = offsetof(type, name), .layout = &(layout_)
 
 struct listing {
 	const struct listing_kind *kind;

@@ -7,11 +7,9 @@
 #include "scontrol/form.h"
 #include "scontrol/listing.h"
 
-/* In the order in which they are shown. */
 static const struct flag_word {
 	struct keyword keyword;
 	uint64_t on, off; /* `off` is 0 if the flag cannot be taken back */
-	bool only_shown, only_read;
 } flag_words[] = {
 	{ { "MAINT", 0 }, RESERVE_FLAG_MAINT, .off = RESERVE_FLAG_NO_MAINT },
 	{ { "FLEX", 0 }, RESERVE_FLAG_FLEX, .off = RESERVE_FLAG_NO_FLEX },
@@ -22,8 +20,6 @@ static const struct flag_word {
 	{ { "WEEKDAY", 0 }, RESERVE_FLAG_WEEKDAY, .off = RESERVE_FLAG_NO_WEEKDAY },
 	{ { "WEEKEND", 0 }, RESERVE_FLAG_WEEKEND, .off = RESERVE_FLAG_NO_WEEKEND },
 	{ { "WEEKLY", 0 }, RESERVE_FLAG_WEEKLY, .off = RESERVE_FLAG_NO_WEEKLY },
-	{ { "SPEC_NODES", 0 }, RESERVE_FLAG_SPEC_NODES, .only_shown = true },
-	{ { "ALL_NODES", 0 }, RESERVE_FLAG_ALL_NODES, .only_shown = true },
 	{ { "ANY_NODES", 0 }, RESERVE_FLAG_ANY_NODES, .off = RESERVE_FLAG_NO_ANY_NODES },
 	{ { "STATIC", 0 }, RESERVE_FLAG_STATIC, .off = RESERVE_FLAG_NO_STATIC },
 	{ { "PART_NODES", 0 }, RESERVE_FLAG_PART_NODES, .off = RESERVE_FLAG_NO_PART_NODES },
@@ -35,70 +31,12 @@ static const struct flag_word {
 	{ { "MAGNETIC", 0 }, RESERVE_FLAG_MAGNETIC, .off = RESERVE_FLAG_NO_MAGNETIC },
 	{ { "USER_DELETE", 0 }, RESERVE_FLAG_USER_DEL, .off = RESERVE_FLAG_NO_USER_DEL },
 
-	{ { "MAINTENANCE", 6 }, RESERVE_FLAG_MAINT, RESERVE_FLAG_NO_MAINT, .only_read = true },
-	{ { "LICENSE_ONLY", 0 },
-	  RESERVE_FLAG_ANY_NODES,
-	  RESERVE_FLAG_NO_ANY_NODES,
-	  .only_read = true },
-	{ { "STATIC_ALLOC", 7 }, RESERVE_FLAG_STATIC, RESERVE_FLAG_NO_STATIC, .only_read = true },
+	{ { "MAINTENANCE", 6 }, RESERVE_FLAG_MAINT, RESERVE_FLAG_NO_MAINT },
+	{ { "LICENSE_ONLY", 0 }, RESERVE_FLAG_ANY_NODES, RESERVE_FLAG_NO_ANY_NODES },
+	{ { "STATIC_ALLOC", 7 }, RESERVE_FLAG_STATIC, RESERVE_FLAG_NO_STATIC },
 };
 
 /* Showing */
-
-static void put_duration(struct buffer *out, const void *record)
-{
-	const reserve_info_t *reservation = record;
-
-	duration_put(out, MAX(reservation->end_time - reservation->start_time, 0));
-}
-
-static void put_flags(struct buffer *out, const void *value)
-{
-	size_t start = out->size;
-
-	ARRAY_FOREACH (word, flag_words)
-		if (!word->only_read && *(const uint64_t *)value & word->on)
-			buffer_printf(out, "%s%s", out->size > start ? "," : "",
-				      word->keyword.name);
-}
-
-static void put_state(struct buffer *out, const void *record)
-{
-	const reserve_info_t *reservation = record;
-	time_t now = time(NULL);
-	bool active = reservation->start_time <= now && now < reservation->end_time;
-
-	buffer_puts(out, active ? "ACTIVE" : "INACTIVE");
-}
-
-#define SHEET_RECORD reserve_info_t
-static const struct sheet_key reservation_keys[] = {
-	SHEET_KEY("ReservationName", name),
-	SHEET_KEY("StartTime", start_time),
-	SHEET_KEY("EndTime", end_time),
-	SHEET_DERIVED("Duration", put_duration),
-	SHEET_LINE,
-	SHEET_KEY("Nodes", node_list, .unset = "(null)"),
-	SHEET_KEY("NodeCnt", node_cnt, .unset = "0"),
-	SHEET_KEY("CoreCnt", core_cnt, .unset = "0"),
-	SHEET_KEY("Features", features, .unset = "(null)"),
-	SHEET_KEY("PartitionName", partition, .unset = "(null)"),
-	SHEET_AS("Flags", flags, put_flags, .unset = ""),
-	SHEET_LINE,
-	SHEET_KEY("TRES", tres_str, .unset = "(null)"),
-	SHEET_LINE,
-	SHEET_KEY("Users", users, .unset = "(null)"),
-	SHEET_KEY("Groups", groups, .unset = "(null)"),
-	SHEET_KEY("Accounts", accounts, .unset = "(null)"),
-	SHEET_KEY("Licenses", licenses, .unset = "(null)"),
-	SHEET_DERIVED("State", put_state),
-	SHEET_KEY("BurstBuffer", burst_buffer, .unset = "(null)"),
-	SHEET_LINE,
-	SHEET_FIXED("MaxStartDelay", "(null)"),
-	SHEET_LINE,
-	SHEET_KEY("Comment", comment),
-};
-#undef SHEET_RECORD
 
 static void print_json(const void *const *records, size_t count, time_t last_update)
 {
@@ -108,7 +46,7 @@ static void print_json(const void *const *records, size_t count, time_t last_upd
 static const struct listing_kind reservations = {
 	"Reservation",
 	"No reservations in the system",
-	LISTING_OF(reserve_info_t, reservation_keys),
+	LISTING_OF(reserve_info_t, reservation_sheet),
 	.print_json = print_json,
 };
 
@@ -159,7 +97,7 @@ static bool read_flag(resv_desc_msg_t *desc, char *item)
 	const char *equals = strchr(item, '=');
 	uint32_t minutes;
 
-	if (!word || word->only_shown || (removed && !word->off))
+	if (!word || (removed && !word->off))
 		return false;
 	add_flags(desc, removed ? word->off : word->on);
 	if (!equals)

@@ -81,6 +81,7 @@ static const struct sheet_key step_keys[] = {
 #undef SHEET_RECORD
 
 struct step_query {
+	const struct session *session;
 	struct sheet *sheet;
 	uint32_t number; /* NO_VAL for every step */
 };
@@ -89,7 +90,7 @@ struct step_query {
 static int print_steps(const struct step_query *query, uint32_t job_id)
 {
 	slurm_step_id_t wanted = SLURM_STEP_ID_INITIALIZER;
-	uint16_t flags = job_id == NO_VAL ? scontrol_show_flags(query->sheet->session) : SHOW_ALL;
+	uint16_t flags = job_id == NO_VAL ? scontrol_show_flags(query->session) : SHOW_ALL;
 	job_step_info_response_msg_t *msg;
 
 	wanted.job_id = job_id;
@@ -130,15 +131,15 @@ static int print_steps_of(const struct step_query *query, const char *job)
 
 int scontrol_show_steps(const struct session *session, const char *name)
 {
-	SCOPED(sheet) sheet = { .session = session };
-	struct step_query query = { &sheet, NO_VAL };
+	SCOPED(sheet) sheet = sheet_for(session);
+	struct step_query query = { session, &sheet, NO_VAL };
 	AUTO_FREE char *job = name ? step_name_split(name, &query.number) : NULL;
 
 	if (name && !job)
 		return cli_complain("%s: %s", slurm_strerror(ESLURM_INVALID_JOB_ID), name);
 	if ((job ? print_steps_of(&query, job) : print_steps(&query, NO_VAL)) < 0)
 		return scontrol_fail_to_load(session, "slurm_get_job_steps");
-	if (sheet.printed)
+	if (sheet.has_records)
 		return 0;
 	return name ? scontrol_not_found(session, "Job step", name) :
 		      scontrol_inform(session, "No job steps in the system");

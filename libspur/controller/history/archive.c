@@ -1,6 +1,7 @@
 #include "controller/history/archive.h"
 
 #include "controller/accounts.h"
+#include "controller/history/keepsakes.h"
 #include "controller/parts.h"
 #include "plugin/job_handle.h"
 
@@ -32,39 +33,69 @@ static void describe_terms(struct terms *terms, const struct cluster *cluster,
 		       cluster->config->accounting.priority_flags);
 	if (assoc)
 		terms->assoc_id = assoc->id;
+	keepsakes_name(terms, job->details, cluster->config->accounting.kept);
+}
+
+/* Completes `stored`, and hands it over as new if there is a job, or else as amended. */
+static void hand_over(struct cluster *cluster, struct spur_stored_run stored,
+		      const struct past_run *run, const struct terms *terms, const struct job *job)
+{
+	const struct plugin *plugin = cluster->plugins.accounting;
+	const struct spur_accounting_ops *ops = plugin->ops;
+	spur_batch_t *batch = (spur_batch_t *)&cluster->effects.batch;
+	SCOPED(buffer) own = { 0 }, shared = { 0 };
+
+	stored.user_id = terms->user_id;
+	stored.account = terms->account;
+	stored.own = encode(&own, &past_run_record, run);
+	stored.shared = encode(&shared, &terms_record, terms);
+
+	struct digest id = digest_of(buffer_span(&shared));
+
+	memcpy(stored.shared_id, &id, sizeof(id));
+	if (job)
+		ops->put_run(plugin->state, batch, &stored, JOB_HANDLE(job, NULL));
+	else
+		ops->amend_run(plugin->state, batch, &stored);
+}
+
+static void put_job(struct cluster *cluster, const struct job *job, bool is_new)
+{
+	SCOPED(past_run) run = past_run_unset();
+	SCOPED(terms) terms = terms_unset();
+	struct spur_stored_run stored = { job_run_key(job), job->id, job->task.array_id,
+					  .submit_time = job->submit_time,
+					  .end_time = job->end_time };
+
+	past_run_describe(&run, job, cluster->now);
+	describe_terms(&terms, cluster, job);
+	keepsakes_note_end(cluster, &terms);
+	hand_over(cluster, stored, &run, &terms, is_new ? job : NULL);
 }
 
 void archive_run(struct cluster *cluster, const struct job *job)
 {
+	if (cluster->plugins.accounting)
+		put_job(cluster, job, true);
+}
+
+bool archive_can_amend(const struct cluster *cluster)
+{
 	const struct plugin *plugin = cluster->plugins.accounting;
+	const struct spur_accounting_ops *ops = plugin ? plugin->ops : NULL;
 
-	if (!plugin)
-		return;
+	return ops && ops->size > offsetof(struct spur_accounting_ops, amend_run) && ops->amend_run;
+}
 
-	const struct spur_accounting_ops *ops = plugin->ops;
-	SCOPED(past_run) run = past_run_unset();
-	SCOPED(terms) terms = terms_unset();
-	SCOPED(buffer) own = { 0 }, shared = { 0 };
+void archive_amend_job(struct cluster *cluster, const struct job *job)
+{
+	put_job(cluster, job, false);
+}
 
-	past_run_describe(&run, job, cluster->now);
-	describe_terms(&terms, cluster, job);
-
-	struct spur_stored_run stored = {
-		.key = job_run_key(job),
-		.job_id = job->id,
-		.array_id = job->task.array_id,
-		.user_id = terms.user_id,
-		.account = terms.account,
-		.submit_time = job->submit_time,
-		.end_time = job->end_time,
-		.own = encode(&own, &past_run_record, &run),
-		.shared = encode(&shared, &terms_record, &terms),
-	};
-	struct digest id = digest_of(buffer_span(&shared));
-
-	memcpy(stored.shared_id, &id, sizeof(id));
-	ops->put_run(plugin->state, (spur_batch_t *)&cluster->effects.batch, &stored,
-		     JOB_HANDLE(job, NULL));
+void archive_amend_run(struct cluster *cluster, const struct spur_stored_run *stored,
+		       const struct past_run *run, const struct terms *terms)
+{
+	hand_over(cluster, *stored, run, terms, NULL);
 }
 
 void archive_step(struct cluster *cluster, const struct job *job, const struct step *step)

@@ -16,6 +16,12 @@ void archive_reset(struct cluster *cluster);
 void archive_run(struct cluster *cluster, const struct job *job);
 void archive_step(struct cluster *cluster, const struct job *job, const struct step *step);
 
+/* If it can, the next two replace a run: from its job, which has ended, or from what was read. */
+bool archive_can_amend(const struct cluster *cluster);
+void archive_amend_job(struct cluster *cluster, const struct job *job);
+void archive_amend_run(struct cluster *cluster, const struct spur_stored_run *stored,
+		       const struct past_run *run, const struct terms *terms);
+
 /* Fills an empty batch. Returns 1 if there is more to purge, 0 or -1. Any thread may. */
 int archive_purge(const struct plugin *plugin, struct store *store, time_t before,
 		  struct batch *batch, struct error *err);

@@ -6,6 +6,7 @@
 #include "controller/accounts.h"
 #include "controller/history/archive.h"
 #include "controller/history/bearers.h"
+#include "controller/history/keepsakes.h"
 #include "controller/history/live.h"
 #include "controller/parts.h"
 #include "controller/steps.h"
@@ -32,7 +33,8 @@ struct inquiry {
 	const struct plugin *plugin;
 	struct history_page heading;
 	struct strings billing; /* a partition's name, and then its weights */
-	uint16_t billing_flags;
+	uint16_t billing_flags, kept;
+	uint32_t caller_id;
 
 	struct numbers job_ids;
 	struct bearers bearers; /* empty unless only the last job of each id is wanted */
@@ -127,6 +129,8 @@ struct inquiry *inquiry_open(const struct cluster *cluster, struct request *requ
 	inquiry->heading.shows_actors = request->role > ROLE_USER;
 	inquiry->plugin = cluster->plugins.accounting;
 	inquiry->heading.now = cluster->now;
+	inquiry->kept = cluster->config->accounting.kept;
+	inquiry->caller_id = request->caller->uid;
 	if (history_filter_prepare(filter, &inquiry->nodes, err) < 0)
 		return NULL;
 	if (request_is_barred(cluster, request, PRIVATE_DATA_JOBS) ||
@@ -242,6 +246,14 @@ static bool was_sent_before(const struct history_filter *filter, const struct sp
 					    key->restart_count <= filter->after_restart_count));
 }
 
+/* They may hold secrets, so only their owner and operators are given them. */
+static int fetch_keepsakes(const struct inquiry *inquiry, struct terms *terms, struct error *err)
+{
+	bool may_read = inquiry->heading.shows_actors || inquiry->caller_id == terms->user_id;
+
+	return keepsakes_fetch(inquiry->snapshot, terms, may_read ? inquiry->filter.flags : 0, err);
+}
+
 static int put_finding(struct inquiry *inquiry, struct finding *finding, struct error *err)
 {
 	struct past_run *run = finding->run;
@@ -258,6 +270,8 @@ static int put_finding(struct inquiry *inquiry, struct finding *finding, struct 
 	if (!has_steps || !is_chosen(finding, SLURM_BATCH_SCRIPT))
 		stint_free(TAKE(run->script));
 	inquiry->sent_terms = finding->terms_id;
+	if (!has_same_terms && fetch_keepsakes(inquiry, finding->terms, err) < 0)
+		return -1;
 	put_item(inquiry, (struct history_item){ run, has_same_terms ? NULL : finding->terms,
 						 has_steps && !finding->choice.is_whole,
 						 finding->key.arrival, finding->key.task });
@@ -340,6 +354,7 @@ static int weigh_live(struct inquiry *inquiry, struct finding *last, bool is_nex
 		past_run_describe(finding.run, &job, inquiry->heading.now);
 	}
 	terms_describe(finding.terms, &job, weights_of(inquiry, &job), inquiry->billing_flags);
+	keepsakes_name(finding.terms, job.details, inquiry->kept);
 	return weigh(inquiry, last, finding, err);
 }
 

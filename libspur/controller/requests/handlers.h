@@ -32,7 +32,8 @@ int transaction_look_up(void *body, struct error *err);
 uint32_t user_id_of(const char *name);
 
 /* status.c */
-request_handler handle_ping, handle_statistics, handle_reset_statistics, handle_list_settings;
+request_handler handle_ping, handle_statistics, handle_reset_statistics, handle_list_settings,
+	handle_set_scheduler_log, handle_set_debug_flags, handle_set_dampening;
 /* Counts a request that has been handled, for handle_statistics. */
 void statistics_count_call(struct statistics *statistics, const struct message *message,
 			   uid_t user_id, uint64_t time_us);

@@ -9,6 +9,7 @@
 
 /* As in Slurm, a reservation without an end lasts a year. */
 enum { UNLIMITED_S = 365 * DAY_S };
+enum { USUAL_PURGE_S = 5 * MINUTE_S };
 
 /* Each flag that Spur has, and the bit with which an update clears it. */
 static const struct {
@@ -25,6 +26,7 @@ static const struct {
 	{ RESERVE_FLAG_PART_NODES, RESERVE_FLAG_NO_PART_NODES },
 	{ RESERVE_FLAG_FLEX, RESERVE_FLAG_NO_FLEX },
 	{ RESERVE_FLAG_USER_DEL, RESERVE_FLAG_NO_USER_DEL },
+	{ RESERVE_FLAG_PURGE_COMP, RESERVE_FLAG_NO_PURGE_COMP },
 	{ RESERVE_FLAG_OVERLAP },
 	{ RESERVE_FLAG_NO_HOLD_JOBS },
 };
@@ -37,6 +39,7 @@ static struct reservation describe(const struct cluster *cluster, const struct b
 	must_succeed(record_merge(&reservation_record, &reservation, &booking->reservation));
 	reservation.node_cnt = bitmap_count(booking->hosts);
 	reservation.core_cnt = 0;
+	reservation.purge_comp_time = GIVEN_OR(reservation.purge_comp_time, 0);
 	BITMAP_FOREACH (i, booking->hosts) {
 		cpus += host_cpus(&cluster->hosts[i]);
 		reservation.core_cnt += host_cpus(&cluster->hosts[i]) /
@@ -151,7 +154,8 @@ static int amend_access(struct reservation *reservation, const struct reservatio
 static int amend_flags(struct reservation *reservation, uint64_t changes, struct error *err)
 {
 	uint64_t known = RESERVE_FLAG_DUR_PLUS | RESERVE_FLAG_DUR_MINUS | RESERVE_FLAG_SPEC_NODES |
-			 RESERVE_FLAG_ALL_NODES;
+			 RESERVE_FLAG_ALL_NODES | RESERVE_FLAG_NO_ANY_NODES |
+			 RESERVE_FLAG_NO_MAGNETIC;
 
 	ARRAY_FOREACH (pair, flag_pairs) {
 		known |= pair->set | pair->clear;
@@ -162,7 +166,7 @@ static int amend_flags(struct reservation *reservation, uint64_t changes, struct
 	if (changes & ~known)
 		return error_set(
 			err, ESLURM_NOT_SUPPORTED,
-			"the flags ANY_NODES, MAGNETIC, PURGE_COMP, REPLACE, REPLACE_DOWN, SKIP and TIME_FLOAT are not supported");
+			"the flags ANY_NODES, MAGNETIC, REPLACE, REPLACE_DOWN, SKIP and TIME_FLOAT are not supported");
 	if (__builtin_popcountll(reservation->flags & RESERVE_REOCCURRING) > 1)
 		return error_set(err, ESLURM_NOT_SUPPORTED,
 				 "a reservation repeats in one way at most");
@@ -201,6 +205,15 @@ static int amend_times(struct reservation *reservation, const struct reservation
 	return 0;
 }
 
+static void amend_purging(struct reservation *reservation, uint32_t seconds)
+{
+	if (!(reservation->flags & RESERVE_FLAG_PURGE_COMP))
+		reservation->purge_comp_time = NO_VAL;
+	else
+		reservation->purge_comp_time =
+			GIVEN_OR(seconds, GIVEN_OR(reservation->purge_comp_time, USUAL_PURGE_S));
+}
+
 static void amend_text(char **text, const char *change)
 {
 	if (change)
@@ -225,6 +238,7 @@ static int put(struct cluster *cluster, struct reservation *reservation,
 	    amend_access(reservation, changes, err) < 0 ||
 	    reservation_choose_nodes(cluster, reservation, changes, err) < 0)
 		return -1;
+	amend_purging(reservation, changes->purge_comp_time);
 	booking_put(cluster, reservation);
 	return 0;
 }

@@ -47,6 +47,9 @@ static const struct route routes[] = {
 
 	ROUTE(ping, .only_reads = true),
 	ROUTE(list_settings, .only_reads = true),
+	ROUTE(set_scheduler_log, ROLE_ADMINISTRATOR),
+	ROUTE(set_debug_flags, ROLE_ADMINISTRATOR),
+	ROUTE(set_dampening, ROLE_ADMINISTRATOR),
 	ROUTE(statistics, .only_reads = true),
 	ROUTE(reset_statistics, ROLE_OPERATOR),
 };

@@ -31,20 +31,6 @@ int handle_ping(struct cluster *cluster, struct request *request, struct error *
 	return 0;
 }
 
-static void add_setting(const char *key, const char *value, void *inventory)
-{
-	VEC_MUST_ADD(&((struct inventory *)inventory)->settings,
-		     (struct setting){ must_strdup(key), must_strdup(value) });
-}
-
-int handle_list_settings(struct cluster *cluster, struct request *request, struct error *err)
-{
-	if (inventory_open(cluster, request, err) < 0)
-		return -1;
-	config_walk_settings(cluster->config, add_setting, request->reply);
-	return 0;
-}
-
 static void count_call(struct vec *list, uint32_t id, const char *name, uint64_t time_us)
 {
 	struct call_count *counts = list->items, *count = counts;

@@ -5,6 +5,7 @@
 #include "controller/arrays.h"
 #include "controller/dependencies.h"
 #include "controller/forecast.h"
+#include "controller/history/keepsakes.h"
 #include "controller/life.h"
 #include "controller/mailing.h"
 #include "controller/parts.h"
@@ -200,6 +201,7 @@ static struct job *enqueue(struct draft *draft, struct submission *submission)
 		submission->details->script = blob_put(cluster, buffer_span(&submission->script));
 		submission->details->environment =
 			blob_put(cluster, buffer_span(&submission->environment));
+		keepsakes_put(cluster, submission);
 	}
 	draft->job.details = details_share(cluster, submission->details);
 	draft->admission.line = NULL;

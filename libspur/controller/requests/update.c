@@ -168,6 +168,9 @@ static int revise_line(struct revision *revision, const struct act *act, struct 
 					    job.node_estimate };
 		return 0;
 	}
+	/* As in Slurm, a held job may be reshaped in steps, some of which no node could host. */
+	if (job.hold != HOLD_NONE)
+		revision->needs.bitflags |= SPUR_JOB_AWAIT_NODES;
 	job.extras = &extras;
 	extras.begin_time = changes->begin_time ? changes->begin_time : extras.begin_time;
 	extras.deadline = changes->deadline ? changes->deadline : extras.deadline;

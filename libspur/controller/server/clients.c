@@ -94,6 +94,8 @@ static void handle(struct client *client, struct errand *errand)
 					 errand->route->handle(cluster, &request, &errand->err);
 	if (errand->status < 0)
 		log_if_forbidden(errand);
+	if (cluster->tuning.debug_flags & DEBUG_FLAG_AUDIT_RPCS)
+		log_info("user %u asked for %s", caller->uid, errand->message->name);
 	client->awaited_job_id = request.awaited_job_id;
 	if (errand->status != CONTROL_ANSWERED && !request.awaited_job_id)
 		answer(errand, request.reply);

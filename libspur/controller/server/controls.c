@@ -1,6 +1,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "controller/agents.h"
+#include "controller/history/amendments.h"
+#include "controller/history/annals.h"
 #include "controller/registry/audit.h"
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
@@ -68,6 +70,16 @@ static int control_list_audit(struct client *client, struct request *request, st
 	return audit_list(client->server->store, request->body, request->reply, err);
 }
 
+static int control_list_annals(struct client *client, struct request *request, struct error *err)
+{
+	return annals_list(client->server->cluster, client->server->store, request, err);
+}
+
+static int control_amend_history(struct client *client, struct request *request, struct error *err)
+{
+	return amendments_make(client->server->cluster, client->server->store, request, err);
+}
+
 static int control_job_script(struct client *client, struct request *request, struct error *err)
 {
 	const struct job *job = job_find(client->server->cluster,
@@ -106,9 +118,13 @@ static int control_shutdown(struct client *client, struct request *request, stru
 
 static int control_set_log_level(struct client *client, struct request *request, struct error *err)
 {
-	return server_open_log(client->server,
-			       MIN(((const struct control *)request->body)->log_level, UINT8_MAX),
-			       err);
+	uint32_t level = MIN(((const struct control *)request->body)->log_level, LOG_LEVEL_MOST);
+
+	if (server_open_log(client->server, (int)level, err) < 0)
+		return -1;
+	client->server->cluster->tuning.log_level = level;
+	cluster_touch(client->server->cluster);
+	return 0;
 }
 
 static const struct control_route controls[] = {
@@ -117,6 +133,8 @@ static const struct control_route controls[] = {
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_list_audit, control_list_audit, ROLE_OPERATOR },
 	{ &msg_list_history, stream_history },
+	{ &msg_amend_history, control_amend_history },
+	{ &msg_list_annals, control_list_annals },
 	{ &msg_watch, watcher_add },
 	{ &msg_job_script, control_job_script },
 	{ &msg_fetch_token, token_issue, .look_up = token_look_up },

@@ -20,6 +20,9 @@ static void find_deletions(uv_work_t *work)
 
 	purger->status = archive_purge(purger->regime->plugins.accounting, purger->store,
 				       purger->before, &purger->deletions, &purger->err);
+	if (purger->status == 0)
+		purger->status = keepsakes_find_stale(purger->store, purger->before, &purger->stale,
+						      &purger->err);
 }
 
 /* If the next pass comes before these are committed, it only finds them again. */
@@ -28,10 +31,13 @@ static void on_found(uv_work_t *work, int status)
 	struct server *server = CONTAINER_OF(work, struct server, purger.work);
 	struct purger *purger = &server->purger;
 
-	if (purger->status < 0)
+	if (purger->status < 0) {
 		log_error("cannot purge history: %s", purger->err.text);
-	else if (!purger->is_stopped)
+	} else if (!purger->is_stopped) {
 		batch_append(&server->cluster->effects.batch, &purger->deletions);
+		keepsakes_drop(server->cluster, &purger->stale);
+	}
+	vec_release(&purger->stale);
 	batch_clear(&purger->deletions);
 	regime_release(TAKE(purger->regime));
 	plan(purger, purger->status > 0 ? SOON_MS : REST_MS);

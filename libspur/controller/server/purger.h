@@ -2,7 +2,7 @@
 #pragma once
 #include <uv.h>
 
-#include "store/batch.h"
+#include "controller/history/keepsakes.h"
 
 struct server;
 
@@ -16,6 +16,7 @@ struct purger {
 	struct store *store;
 	time_t before;
 	struct batch deletions;
+	struct digests stale;
 	int status;
 	struct error err;
 };

@@ -13,6 +13,7 @@
 #include "controller/requests/handlers.h"
 #include "controller/restore.h"
 #include "controller/server/watchers.h"
+#include "controller/tuning.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
 
@@ -69,6 +70,8 @@ void server_reload(struct server *server, struct regime *regime)
 		if (client->node || client->awaited_job_id)
 			link_close(client->link);
 	cluster->statistics = EXCHANGE(server->cluster->statistics, statistics_unset());
+	if (!afresh)
+		tuning_carry_over(cluster, server->cluster);
 
 	struct cluster *old = EXCHANGE(server->cluster, cluster);
 

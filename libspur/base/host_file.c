@@ -1,7 +1,8 @@
-#include "common/host_file.h"
+#include "base/host_file.h"
+
+#include <string.h>
 
 #include "base/file.h"
-#include "base/must.h"
 #include "base/text.h"
 
 enum { MOST_HOST_FILE_BYTES = 16 << 20 };
@@ -40,9 +41,9 @@ static int read_hosts(struct hostlist *hosts, const char *path, struct error *er
 
 struct hostlist *host_file_read(const char *path, struct error *err)
 {
-	AUTO(hostlist) hosts = MUST(hostlist_parse(NULL, err));
+	AUTO(hostlist) hosts = hostlist_parse(NULL, err);
 
-	if (read_hosts(hosts, path, err) == 0)
+	if (hosts && read_hosts(hosts, path, err) == 0)
 		return TAKE(hosts);
 	error_wrap(err, "cannot use the node file %s", path);
 	return NULL;
