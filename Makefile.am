@@ -38,6 +38,7 @@ include bindings/local.am
 include man/local.am
 include docs/local.am
 include etc/local.am
+include debian/local.am
 
 install-data-hook:
 	for alias in $(ALIASES) $(COMPLETION_ALIASES); do \
