@@ -17,7 +17,8 @@ static char *beside_library(const char *folder, const char *name)
 
 	AUTO_FREE char *file = realpath(library.dli_fname, NULL);
 
-	return file ? text_format("%s/%s%s", dirname(file), folder, name) : NULL;
+	return file ? text_format("%s/%s%s%s", dirname(file), folder, *folder ? "/" : "", name) :
+		      NULL;
 }
 
 char *install_plugin_folder(void)
@@ -27,7 +28,7 @@ char *install_plugin_folder(void)
 
 char *install_daemon_path(const char *name)
 {
-	return beside_library(SBINDIR_FROM_LIBDIR "/", name);
+	return beside_library(SBINDIR_FROM_LIBDIR, name);
 }
 
 char *install_command_path(const char *name)
