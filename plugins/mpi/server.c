@@ -64,7 +64,7 @@ static pmix_status_t start_server(void)
 
 	/* Every release of libpmix has this store, and it needs no file that tasks can reach. */
 	setenv("PMIX_MCA_gds", "hash", false);
-	/* libpmix loads the topology, for which these would call on a display server and on GPUs. */
+	/* As libpmix loads the topology, these would call on a display server and on GPUs. */
 	setenv("HWLOC_COMPONENTS", "-gl,-opencl", false);
 	PMIx_Info_load(&info[0], PMIX_SERVER_TMPDIR, step->folder, PMIX_STRING);
 	PMIx_Info_load(&info[1], PMIX_SYSTEM_TMPDIR, step->folder, PMIX_STRING);
