@@ -4,6 +4,7 @@
 #include "controller/agents.h"
 #include "controller/history/archive.h"
 #include "controller/history/inquiry.h"
+#include "controller/history/keepsakes.h"
 #include "rig.h"
 #include "rpc/history_messages.h"
 
@@ -317,13 +318,13 @@ static int count_row(void *count, struct span name, struct span value, struct er
 	return SCAN_ON;
 }
 
-static size_t count_rows(struct rig *rig)
+static size_t count_rows(struct rig *rig, enum store_table table)
 {
 	struct error err;
 	AUTO(snapshot) snapshot = snapshot_open(rig->store, &err);
 	size_t count = 0;
 
-	snapshot_scan(snapshot, key_of_table(TABLE_HISTORY), count_row, &count, &err);
+	snapshot_scan(snapshot, key_of_table(table), count_row, &count, &err);
 	return count;
 }
 
@@ -344,6 +345,37 @@ static int purge(struct rig *rig, time_t before)
 	}
 }
 
+static size_t count_keepsakes_after_purge(struct rig *rig, time_t before)
+{
+	struct digests stale = { 0 };
+	struct error err;
+
+	if (keepsakes_find_stale(rig->store, before, &stale, &err) < 0)
+		fail_msg("%s", err.text);
+	keepsakes_drop(rig_cluster(rig), &stale);
+	vec_release(&stale);
+	rig_pass(rig, 1);
+	return count_rows(rig, TABLE_KEEPSAKES);
+}
+
+static void a_kept_script_goes_with_the_last_run_that_had_it(void **state)
+{
+	AUTO(rig) rig = rig_new(WIDE "AccountingStoreFlags=job_script", true);
+	time_t later = RIG_START + 3 * (time_t)DAY_S;
+
+	SUBMIT(rig, .seconds = 1);
+	rig_pass(rig, HOUR_S);
+	assert_int_equal(count_keepsakes_after_purge(rig, RIG_START + HOUR_S), 1);
+
+	SUBMIT(rig, .seconds = 1, .begin_time = RIG_START + 2 * (time_t)HOUR_S);
+	rig_pass(rig, 1);
+	rig_restart(rig);
+	assert_int_equal(count_keepsakes_after_purge(rig, later), 1);
+	rig_pass(rig, 2 * (time_t)HOUR_S);
+	assert_int_equal(count_keepsakes_after_purge(rig, later), 0);
+	assert_int_equal(count_rows(rig, TABLE_KEEPSAKE_ENDS), 0);
+}
+
 static void purging_takes_whole_days_and_leaves_nothing(void **state)
 {
 	AUTO(rig) rig = rig_new(WIDE "MaxArraySize=10000", true);
@@ -359,9 +391,9 @@ static void purging_takes_whole_days_and_leaves_nothing(void **state)
 
 	assert_true(purge(rig, recent.start_time + HOUR_S) > 1);
 	check_search(rig, &before, (struct history_filter){ .flags = SPUR_HISTORY_EVERY_RUN });
-	assert_true(count_rows(rig) > 0);
+	assert_true(count_rows(rig, TABLE_HISTORY) > 0);
 	purge(rig, FOREVER);
-	assert_int_equal(count_rows(rig), 0);
+	assert_int_equal(count_rows(rig, TABLE_HISTORY), 0);
 }
 
 static size_t history_changes;
@@ -400,6 +432,7 @@ int main(void)
 		cmocka_unit_test(moving_a_job_to_the_top_keeps_its_history),
 		cmocka_unit_test(an_index_finds_what_a_full_listing_has),
 		cmocka_unit_test(tasks_that_move_between_pages_are_listed_once),
+		cmocka_unit_test(a_kept_script_goes_with_the_last_run_that_had_it),
 		cmocka_unit_test(purging_takes_whole_days_and_leaves_nothing),
 		cmocka_unit_test(most_jobs_cost_one_row_and_only_at_their_end),
 	};
