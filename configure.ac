@@ -36,6 +36,8 @@ SPUR_NEED([JANSSON], [jansson])
 SPUR_NEED([OPENSSL], [openssl >= 3])
 SPUR_NEED([MUNGE], [munge])
 SPUR_NEED([JWT], [libjwt < 3])
+SPUR_NEED([MICROHTTPD], [libmicrohttpd >= 0.9.71])
+SPUR_NEED([NCURSES], [ncursesw])
 SPUR_NEED([PMIX], [pmix >= 4.2])
 SPUR_NEED([CMOCKA], [cmocka])
 AC_CHECK_LIB([ltdl], [lt_dlopen], [AC_SUBST([LTDL_LIBS], [-lltdl])],

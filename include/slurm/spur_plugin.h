@@ -469,6 +469,26 @@ struct spur_mpi_ops {
 	void (*close)(void *state);
 };
 
+/* Kind "http" */
+
+struct spur_http_page {
+	unsigned status;
+	const char *content_type;
+	char *text; /* for the plugin to free; NULL hangs up */
+};
+
+/* The plugin calls it from a thread of its own, for one request at a time. It may wait. */
+typedef struct spur_http_page spur_http_getter(void *owner, const char *path);
+
+struct spur_http_ops {
+	size_t size;
+	/* Takes over a socket that listens. Returns a server, or NULL. */
+	void *(*open)(void *state, int socket, spur_http_getter *get, void *owner,
+		      struct spur_fault *fault);
+	/* Returns once the last call of `get` has. */
+	void (*close)(void *server);
+};
+
 /* Kind "hardware" */
 
 #define SPUR_MAX_GPUS 64

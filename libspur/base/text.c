@@ -128,7 +128,8 @@ static size_t printable_length(const unsigned char *text)
 		return text[0] >= ' ' && text[0] != 0x7f;
 	/* C2 80 to C2 9F are the C1 controls, which some terminals obey. */
 	if (text[0] < 0xc2 || text[0] > 0xf4 || (text[0] == 0xc2 && text[1] < 0xa0) ||
-	    (text[0] == 0xe0 && text[1] < 0xa0) || (text[0] == 0xf0 && text[1] < 0x90))
+	    (text[0] == 0xe0 && text[1] < 0xa0) || (text[0] == 0xf0 && text[1] < 0x90) ||
+	    (text[0] == 0xed && text[1] >= 0xa0) || (text[0] == 0xf4 && text[1] >= 0x90))
 		return 0;
 
 	size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;

@@ -240,6 +240,8 @@ void config_free(struct config *config)
 		config->preemption.type,
 		config->accounting.storage_type,
 		config->contain.mountpoint,
+		config->web.rest_files.certificate,
+		config->web.rest_files.key,
 	};
 
 	ARRAY_FOREACH (text, texts)

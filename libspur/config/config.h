@@ -1,5 +1,6 @@
 /* slurm.conf and its companions, read and checked. A loaded configuration never changes. */
 #pragma once
+#include "base/address.h"
 #include "base/record.h"
 #include "model/node.h"
 #include "model/partition.h"
@@ -105,6 +106,13 @@ struct network_settings {
 	bool controller_on_own_address, agent_on_own_address; /* and not on every one */
 };
 
+/* What is served over HTTP. An address with no port is off. */
+struct web_settings {
+	struct address metrics, rest;
+	bool high_cardinality;
+	struct certificate_files rest_files;
+};
+
 /* What runs around jobs and tasks, and to check nodes. */
 struct hook_settings {
 	struct strings prolog, epilog, controller_prolog, controller_epilog; /* patterns of paths */
@@ -157,6 +165,7 @@ struct config {
 	uid_t slurm_user, slurmd_user;
 	uint32_t message_timeout_s, slurmd_timeout_s;
 	struct network_settings network;
+	struct web_settings web;
 	char *plugin_dir;     /* folders joined by colons */
 	char *plugstack_file; /* NULL for the usual; see plugstack_path */
 	char *state_folder;

@@ -10,7 +10,7 @@ extern const struct value_type age_value;    /* in hours, or 0 for NONE */
 extern const struct value_type plugin_dir_value, scheduler_type_value, mail_program_value;
 extern const struct value_type licenses_value, resource_limits_value, idle_exit_value;
 extern const struct value_type job_comment_value, tres_names_value, enforcement_value;
-extern const struct value_type auth_type_value, tls_type_value;
+extern const struct value_type auth_type_value, tls_type_value, address_value;
 extern const struct value_type job_submit_value, mpi_value, sample_interval_value;
 extern const struct value_type plugin_bits_value; /* a list of the key's `choices` */
 extern const struct value_type programs_value;	  /* adds a path to a struct strings */
@@ -21,7 +21,7 @@ extern const struct key launch_words[], preempt_words[], private_data_words[], p
 extern const struct key scheduler_words[], select_words[], slurmctld_words[], slurmd_words[];
 extern const struct key idle_fill_words[], priority_flag_words[], task_plugin_words[];
 extern const struct key auth_alt_words[], auth_info_words[], communication_words[], tls_words[];
-extern const struct key health_check_words[];
+extern const struct key health_check_words[], metrics_words[];
 
 extern const struct choice log_level_choices[], part_limit_choices[], reset_period_choices[];
 

@@ -37,6 +37,36 @@ static int read_tls_type(const struct assignment *assignment, struct error *err)
 
 const struct value_type tls_type_value = { read_tls_type, show_text };
 
+static int read_address(const struct assignment *assignment, struct error *err)
+{
+	struct address *address = key_member(assignment->key, assignment->target);
+
+	*address = (struct address){ 0 };
+	return strcasecmp(assignment->value, "none") == 0 ?
+		       0 :
+		       address_parse(address, assignment->value, err);
+}
+
+static void show_address(struct buffer *out, const struct key *key, const void *target)
+{
+	const struct address *address = key_member(key, target);
+
+	if (!address->port)
+		buffer_puts(out, "none");
+	else if (address->socket.any.sa_family == AF_INET6)
+		buffer_printf(out, "[%s]:%u", address->host, address->port);
+	else
+		buffer_printf(out, "%s:%u", address->host, address->port);
+}
+
+const struct value_type address_value = { read_address, show_address };
+
+const struct key metrics_words[] = {
+	USED("high_cardinality", flag, web.high_cardinality),
+	UNUSED("ignore_private_data", "MetricsAddr alone decides who may read metrics"),
+	END_OF_KEYS,
+};
+
 const struct key auth_alt_words[] = {
 	USED("disable_token_creation", flag, network.no_user_tokens),
 	REFUSED("jwks", "tokens that are signed with RS256"),

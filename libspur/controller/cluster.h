@@ -8,6 +8,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "config/config.h"
+#include "controller/census.h"
 #include "controller/effects.h"
 #include "model/lifecycle.h"
 #include "plugin/loader.h"
@@ -70,6 +71,7 @@ struct cluster {
 	struct heap job_timers, unsaved_jobs;
 	struct numbers news; /* jobs that have changed phase, unknown to those that watch them */
 	uint32_t jobs_in_phase[PHASE_COUNT]; /* counting each task of an array */
+	struct census census;
 
 	/* accounts.h, ledgers.h, gates.h */
 	struct accounts *accounts;

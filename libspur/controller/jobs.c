@@ -21,6 +21,7 @@ void jobs_init(struct cluster *cluster)
 	cluster->jobs = MAP_BY(struct job, id);
 	cluster->owners = MAP_BY(struct owner, user_id);
 	cluster->unsaved_jobs = SET_OF(struct job_entry, unsaved_place);
+	census_init(&cluster->census);
 	specs_init(cluster);
 	arrays_init(cluster);
 	dependencies_init(cluster);
@@ -57,6 +58,7 @@ void jobs_destroy(struct cluster *cluster)
 	dependencies_destroy(cluster);
 	arrays_destroy(cluster);
 	specs_destroy(cluster);
+	census_destroy(&cluster->census);
 }
 
 struct job *job_find(const struct cluster *cluster, uint32_t id)
@@ -131,6 +133,7 @@ static void recount(struct cluster *cluster, struct job *job, uint32_t tasks)
 
 	cluster->jobs_in_phase[was.phase] -= was.tasks;
 	cluster->jobs_in_phase[is.phase] += is.tasks;
+	census_recount(&cluster->census, &entry->census_mark, job, tasks);
 	if (job->task.array_id)
 		array_recount(cluster, job, was, is);
 	entry->counted_tasks = is.tasks;

@@ -13,6 +13,7 @@ struct job_entry {
 	uint32_t accrual_place;
 	uint32_t timer_place, unsaved_place, owner_place, line_place, array_place, throttle_place;
 	/* How it was last counted. */
+	struct census_mark census_mark;
 	uint32_t counted_tasks, submitted_tasks;
 	uint8_t counted_phase, counted_outcome;
 	uint16_t told; /* what the latest event said of it; see events.h */

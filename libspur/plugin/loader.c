@@ -23,6 +23,7 @@ static const struct kind {
 	{ "accounting_storage", offsetof(struct spur_accounting_ops, amend_run), 7 },
 	{ "auth", sizeof(struct spur_auth_ops), 1 },
 	{ "hardware", sizeof(struct spur_hardware_ops), 1 },
+	{ "http", sizeof(struct spur_http_ops), 1 },
 	{ "job_submit", sizeof(struct spur_job_submit_ops) },
 	{ "mpi", sizeof(struct spur_mpi_ops), 4 },
 	{ "preempt", sizeof(struct spur_preempt_ops) },

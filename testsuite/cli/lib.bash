@@ -115,6 +115,7 @@ write_config() {
 			SlurmdParameters=config_overrides SchedulerParameters=requeue_delay=0 \
 			DefMemPerCPU=500 KillWait=1 "$@"
 		[[ $* == *SlurmctldHost=* ]] || echo "SlurmctldHost=$(uname -n)"
+		[[ $* == *MetricsAddr=* ]] || echo MetricsAddr=none
 		[[ ${*//NodeName=DEFAULT/} == *NodeName=* ]] || echo 'NodeName=n[1-2] CPUs=4 RealMemory=8000'
 		[[ $* == *PartitionName=* ]] || echo 'PartitionName=main Nodes=ALL Default=YES'
 	} >"$SPUR_CONF"

@@ -76,9 +76,35 @@ static void check_licenses(const struct cluster *cluster)
 				tres_list_count(&cluster->config->licenses, license->name));
 }
 
+static void check_census(const struct cluster *cluster)
+{
+	struct headcount walked = { 0 }, summed = { 0 };
+
+	MAP_FOREACH (struct job, job, &cluster->jobs) {
+		bool is_completing = job_state(job) & JOB_COMPLETING;
+
+		walked.jobs[is_completing ? CENSUS_COMPLETING : job_state(job) & JOB_STATE_BASE] +=
+			job_task_count(job);
+		if (!is_completing && job->phase != PHASE_RUNNING)
+			continue;
+		VEC_FOREACH (share, &job->run->shares) {
+			walked.allocated.cpus += share->cpus;
+			walked.allocated.memory_mb += share->memory_mb;
+			VEC_FOREACH (grant, &share->grants)
+				walked.allocated.gpus +=
+					text_equal(grant->name, "gpu") ? grant->count : 0;
+		}
+	}
+	MAP_FOREACH (struct cohort, cohort, &cluster->census.cohorts)
+		headcount_add(&summed, &cohort->count);
+	assert_memory_equal(&walked, &cluster->census.all, sizeof(walked));
+	assert_memory_equal(&walked, &summed, sizeof(walked));
+}
+
 void ledger_check(const struct cluster *cluster)
 {
 	for (uint32_t i = 0; i < cluster->host_count; i++)
 		check_host(cluster, &cluster->hosts[i]);
 	check_licenses(cluster);
+	check_census(cluster);
 }

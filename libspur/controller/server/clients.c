@@ -97,6 +97,7 @@ static void handle(struct client *client, struct errand *errand)
 	if (cluster->tuning.debug_flags & DEBUG_FLAG_AUDIT_RPCS)
 		log_info("user %u asked for %s", caller->uid, errand->message->name);
 	client->awaited_job_id = request.awaited_job_id;
+	client->asked_us = request.awaited_job_id ? 0 : start_us;
 	if (errand->status != CONTROL_ANSWERED && !request.awaited_job_id)
 		answer(errand, request.reply);
 	audit_request(cluster, errand->message, &request, errand->status < 0 ? &errand->err : NULL);

@@ -68,6 +68,12 @@ int regime_check_successor(const struct regime *old, const struct regime *new, s
 		{ "NoCtldInAddrAny",
 		  was->network.controller_on_own_address == is->network.controller_on_own_address },
 		{ "SlurmUser", was->slurm_user == is->slurm_user },
+		{ "MetricsAddr", text_equal(config_written(was, "MetricsAddr"),
+					    config_written(is, "MetricsAddr")) },
+		{ "RestAddr",
+		  text_equal(config_written(was, "RestAddr"), config_written(is, "RestAddr")) },
+		{ "restd_cert_file",
+		  text_equal(was->web.rest_files.certificate, is->web.rest_files.certificate) },
 	};
 
 	ARRAY_FOREACH (row, fixed)

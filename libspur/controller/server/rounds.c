@@ -63,6 +63,9 @@ static void send_answer(struct server *server, struct answer *answer, const stru
 
 	if (!client)
 		return;
+	if (client->asked_us)
+		histogram_observe(&server->timings.request,
+				  clock_monotonic_us() - TAKE(client->asked_us));
 	/* A watch has no last answer. */
 	client_set_busy(client, client->watcher != NULL);
 	if (failure && answer->is_retriable) {
@@ -109,12 +112,16 @@ static void on_committed(void *owner, const struct error *failure)
 {
 	struct server *server = owner;
 
+	if (server->timings.commit_start_us)
+		histogram_observe(&server->timings.commit,
+				  clock_monotonic_us() - TAKE(server->timings.commit_start_us));
 	if (!failure) {
 		let_out(server, &server->in_flight);
 		return;
 	}
 	/* Memory is ahead of the disk, and the next round was built on this one. */
 	log_error("%s", failure->text);
+	server->timings.failed_commits++;
 	refuse(server, &server->in_flight, failure);
 	refuse(server, &server->cluster->effects, failure);
 	regime_release(TAKE(server->next_regime));
@@ -124,7 +131,7 @@ static void on_committed(void *owner, const struct error *failure)
 
 /* The cluster's own work */
 
-static void advance(struct cluster *cluster)
+static void advance(struct cluster *cluster, struct histogram *cycles)
 {
 	struct statistics *counts = &cluster->statistics;
 	uint32_t passes = counts->schedule_cycle_counter;
@@ -135,6 +142,7 @@ static void advance(struct cluster *cluster)
 		return;
 	counts->schedule_cycle_sum += counts->schedule_cycle_last = clock_monotonic_us() - start_us;
 	counts->schedule_cycle_max = MAX(counts->schedule_cycle_max, counts->schedule_cycle_last);
+	histogram_observe(cycles, counts->schedule_cycle_last);
 }
 
 static void backfill_a_slice(struct server *server)
@@ -152,6 +160,7 @@ static void backfill_a_slice(struct server *server)
 		return;
 	counts->bf_cycle_sum += counts->bf_cycle_last = TAKE(server->backfill_cycle_us);
 	counts->bf_cycle_max = MAX(counts->bf_cycle_max, counts->bf_cycle_last);
+	histogram_observe(&server->timings.backfill, counts->bf_cycle_last);
 	server->next_backfill_ms = uv_now(&server->loop) + BACKFILL_LEAST_REST_MS +
 				   (uint64_t)counts->bf_cycle_last * BACKFILL_REST_FACTOR / 1000;
 }
@@ -164,7 +173,7 @@ static void work(struct server *server)
 	if (now_ms < server->calm_until_ms)
 		return;
 	if (cluster_next_time(cluster) <= cluster->now)
-		advance(cluster);
+		advance(cluster, &server->timings.cycle);
 	if (backfill_is_due(cluster) && now_ms >= server->next_backfill_ms)
 		backfill_a_slice(server);
 }
@@ -232,6 +241,7 @@ static void run_round(struct server *server)
 		let_out(server, &server->in_flight);
 		set_alarm(server);
 	} else {
+		server->timings.commit_start_us = clock_monotonic_us();
 		committer_submit(server->committer, &server->in_flight.batch);
 	}
 }

@@ -12,6 +12,8 @@
 #include "controller/accounts.h"
 #include "controller/requests/handlers.h"
 #include "controller/restore.h"
+#include "controller/server/exporter.h"
+#include "controller/server/rest_runner.h"
 #include "controller/server/watchers.h"
 #include "controller/tuning.h"
 
@@ -104,6 +106,11 @@ int server_reconfigure(struct server *server, struct error *err)
 
 /* Serving */
 
+bool server_is_serving(const struct server *server)
+{
+	return !server->wants_stop;
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
 	struct server *server = handle->data;
@@ -148,6 +155,8 @@ void server_stop(struct server *server)
 		link_close(client->link);
 	ARRAY_FOREACH (signal, server->signals)
 		uv_close((uv_handle_t *)signal, NULL);
+	exporter_close(TAKE(server->exporter));
+	rest_runner_stop(TAKE(server->rest_runner));
 	purger_stop(server);
 	rounds_stop(server);
 	log_info("stopped; any jobs run on");
@@ -215,6 +224,8 @@ static int start(struct server *server, struct error *err)
 	hear_signals(server);
 	rounds_start(server);
 	purger_start(server);
+	server->exporter = exporter_open(server);
+	server->rest_runner = rest_runner_start(server);
 	log_info("spurctld %s serves cluster %s, with %zu jobs", spur_version(),
 		 config->cluster_name, server->cluster->jobs.count);
 	log_notes(config);

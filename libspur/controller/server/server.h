@@ -9,12 +9,15 @@
  *	tokens.c	signs tokens
  *	streams.c	sends long listings, a page at a time, from other threads
  *	watchers.c	sends events
+ *	exporter.c	serves metrics
+ *	rest_runner.c	keeps spurrestd running
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
 #pragma once
 #include <slurm/spur.h>
 
 #include "base/log.h"
+#include "controller/metrics/timings.h"
 #include "controller/requests/request.h"
 #include "controller/server/committer.h"
 #include "controller/server/mailer.h"
@@ -29,6 +32,7 @@ struct client {
 	struct link *link;
 	bool is_busy;		 /* with a request that has not been answered */
 	uint32_t awaited_job_id; /* see waits.h */
+	uint64_t asked_us;	 /* when its request was handled, unless that waits for a job */
 	struct stream *stream;
 	struct watcher *watcher;
 	char *node; /* if it is an agent */
@@ -57,6 +61,9 @@ struct server {
 	struct mailer *mailer;
 	struct purger purger;
 	struct watchers *watchers;
+	struct exporter *exporter;
+	struct rest_runner *rest_runner;
+	struct timings timings;
 	struct log_quota refusals;
 	VEC(uint64_t) repeated_tokens; /* of the latest submissions that came as repeats */
 	struct hook_run *hook_runs;    /* hook_runner.c */
@@ -82,6 +89,8 @@ void server_reload(struct server *server, struct regime *regime);
 int server_reconfigure(struct server *server, struct error *err);
 int server_open_log(const struct server *server, int level, struct error *err);
 void server_stop(struct server *server);
+/* Whether its cluster is the one that counts. While it is not, a scrape of metrics gets 503. */
+bool server_is_serving(const struct server *server);
 
 /* clients.c */
 
