@@ -12,14 +12,21 @@
 
 struct capsule;
 
+/*
+ * Whether the run holds a container on each of its nodes, for its script and its steps. That of a
+ * job which srun made for one step is held by the step.
+ */
+bool launch_has_capsule(const struct launch *launch);
+
 /* Each borrows all that it is given. Any failure is kept for capsule_enter to tell. */
-struct capsule *capsule_for_script(const struct site *site, const struct spool_entry *entry,
-				   const struct launch *launch);
+struct capsule *capsule_for_run(const struct site *site, const struct spool_entry *entry,
+				const struct launch *launch);
 struct capsule *capsule_for_step(const struct site *site, const struct spool_entry *entry,
 				 const struct permit *permit, const struct task_spec *spec);
 
-/* Starts the keeper, unless the container is another's. Call it once, before the first process. */
-void capsule_start(struct capsule *capsule, const struct credentials *who, const struct cell *cell);
+/* Returns whether it has started a keeper, which it does once, unless the container is another's.
+ */
+bool capsule_start(struct capsule *capsule, const struct credentials *who, const struct cell *cell);
 
 /* Lets the keeper go once the processes that have entered have ended. So does SIGTERM. */
 void capsule_dismiss(const struct capsule *capsule);

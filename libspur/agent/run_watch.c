@@ -22,6 +22,7 @@ struct run_watch {
 	int errors;   /* the job's error stream, or -1 */
 	bool has_script, script_began;
 	bool waiting; /* with no process, for an order */
+	bool holding; /* with no script, a container for the steps */
 	bool steps_gone;
 	bool plugins_run; /* around the script */
 };
@@ -179,6 +180,16 @@ static bool start_next(struct run_watch *run)
 	return run->leader;
 }
 
+static void hold_container(struct run_watch *run)
+{
+	struct watch *watch = &run->watch;
+
+	shelter(watch, false);
+	run->holding = capsule_start(watch->capsule, batch_credentials(run->batch), watch->cell);
+	if (run->holding && watch->suspended)
+		watch_plan(watch, CHORE_FREEZE, 0);
+}
+
 /* Returns whether the phase must wait for an order. */
 static bool approach_phase(struct run_watch *run)
 {
@@ -186,6 +197,8 @@ static bool approach_phase(struct run_watch *run)
 
 	if (run->phase == BATCH_LOGIN && is_wanted(run)) {
 		report_progress(watch, PROGRESS_READY);
+		if (!run->has_script && watch->capsule)
+			hold_container(run);
 		return !run->has_script;
 	}
 	if (run->phase != BATCH_EPILOG)
@@ -214,6 +227,7 @@ static void advance(struct watch *watch)
 {
 	struct run_watch *run = run_of(watch);
 
+	run->holding = false;
 	/* The process that writes this is reaped in its turn, which brings us back. */
 	if (run->phase == BATCH_SCRIPT && (tell_of_oom(run) || end_plugins(run)))
 		return;
@@ -291,7 +305,9 @@ static void obey(struct watch *watch, const struct order *order)
 	struct run_watch *run = run_of(watch);
 
 	run->steps_gone |= order->kind == ORDER_PROCEED;
-	if (run->waiting)
+	if (run->holding && order->kind == ORDER_STOP)
+		watch_terminate(watch, order->cause);
+	else if (run->waiting && !run->holding)
 		advance(watch);
 	else if (!run->leader || is_hook(run->phase))
 		return;
@@ -327,13 +343,13 @@ struct watch *run_watch_begin(const struct watch *base, struct launch *launch)
 	watch->kind = &kind;
 	run->batch = batch_prepare(watch->site, &watch->entry, launch, &fault, &err);
 	if (!run->batch ||
-	    (run->has_script &&
+	    ((run->has_script || launch_has_capsule(launch)) &&
 	     cell_open_for_script(&watch->cell, watch->site, &watch->entry, launch, &err) < 0)) {
 		watch_note_fault(watch, fault, err.text);
 		watch->over = true;
 		return watch;
 	}
-	watch->capsule = capsule_for_script(watch->site, &watch->entry, launch);
+	watch->capsule = capsule_for_run(watch->site, &watch->entry, launch);
 	if (!run->has_script)
 		watch_save(watch, STAGE_RUNNING);
 	advance(watch);

@@ -1,4 +1,5 @@
 #include "agent/runs.h"
+#include "agent/capsule.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -269,7 +270,8 @@ static int run_begin(struct node_run *run, struct launch *launch, struct error *
 
 	run->progress = entry.progress = has_prolog ? PROGRESS_PROLOG : PROGRESS_READY;
 	run->has_script = entry.has_script = job_details_are_batch(launch->details);
-	if (launch_has_script(launch) || has_prolog || hooks->epilog.count) {
+	if (launch_has_script(launch) || launch_has_capsule(launch) || has_prolog ||
+	    hooks->epilog.count) {
 		run->own.ward = ward_begin(run->runs->wards, &run->own, &entry,
 					   &(struct assignment){ run->own.slot, .launch = launch },
 					   -1, err);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "config/config.h"
 #include "image/catalog.h"
+#include "image/places.h"
 #include "image/trees.h"
 #include "image/userns.h"
 #include "image/utility.h"
@@ -39,7 +40,8 @@ static int copy_options(struct container *container, const spur_container_t *opt
 		.remap_root = options->remap_root,
 	};
 
-	if (record_merge(&container_record, container, &borrowed) < 0)
+	if (record_merge(&container_record, container, &borrowed) < 0 ||
+	    (container_has_root(container) && places_list_variables(&container->place) < 0))
 		return error_code(err, ENOMEM);
 	for (uint32_t i = 0; i < options->mount_count; i++)
 		if (add_mount(&container->mount, options->mounts[i], err) < 0)

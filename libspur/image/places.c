@@ -20,7 +20,8 @@ bool place_of_home(struct path *home)
 	const char *path = getenv("HOME");
 	struct error ignored;
 
-	if (text_is_empty(path) && user_by_id(&user, geteuid(), &ignored) == 0)
+	if ((text_is_empty(path) || (access(path, R_OK) < 0 && errno == EACCES)) &&
+	    user_by_id(&user, geteuid(), &ignored) == 0)
 		path = user.home;
 	*home = path_of("%s", text_or(path, ""));
 	return *home->text == '/';
@@ -48,6 +49,17 @@ bool place_at(enum place_kind kind, int rank, struct path *folder)
 	*folder = rank == RANK_HOME ? path_of("%s/.spur/%s", home.text, kinds[kind].name) :
 				      path_of("/var/spool/spur/%s", kinds[kind].name);
 	return true;
+}
+
+int places_list_variables(struct strings *variables)
+{
+	struct path folder;
+
+	ARRAY_FOREACH (kind, kinds)
+		if (place_of_variable(kind->variable, &folder) &&
+		    strings_add(variables, PATH("%s=%s", kind->variable, folder.text)) < 0)
+			return -1;
+	return place_of_home(&folder) ? strings_add(variables, PATH("HOME=%s", folder.text)) : 0;
 }
 
 int place_choose(enum place_kind kind, struct path *folder, struct error *err)

@@ -7,9 +7,9 @@
 
 #define RECORD struct container
 static const struct field container_fields[] = {
-	FIELD(1, image),      FIELD(2, name),	    FIELD(3, workdir),
-	FIELD(4, entrypoint), FIELD(5, mount),	    FIELD(6, env),
-	FIELD(7, readonly),   FIELD(8, mount_home), FIELD(9, remap_root),
+	FIELD(1, image),      FIELD(2, name),	FIELD(3, workdir),  FIELD(4, entrypoint),
+	FIELD(5, mount),      FIELD(6, env),	FIELD(7, readonly), FIELD(8, mount_home),
+	FIELD(9, remap_root), FIELD(10, place),
 };
 #undef RECORD
 DEFINE_RECORD(container);

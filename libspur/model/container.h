@@ -11,6 +11,7 @@ struct container {
 	char *workdir, *entrypoint;
 	struct strings mount; /* each for container_mount_parse */
 	struct strings env;   /* each "NAME=VALUE" */
+	struct strings place; /* the same, for where its user keeps images, containers and a home */
 	bool readonly, mount_home, remap_root;
 };
 DECLARE_RECORD(container);

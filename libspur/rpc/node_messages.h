@@ -44,7 +44,7 @@ struct launch {
 	struct job_details *details;
 	uint32_t share;			   /* this node's; a batch job's script runs on share 0 */
 	VEC(struct device) devices;	   /* one for each grant of that share */
-	struct buffer script, environment; /* only where the script runs */
+	struct buffer script, environment; /* only where the script or a container runs */
 };
 DECLARE_RECORD(launch);
 

@@ -27,6 +27,12 @@ is "with the script's folder and variables" '/opt/tools mine /first' batch "${in
 is 'its input and its status' $'piped\n5' batch "${in_one[@]}" --wrap 'echo piped | srun sh -c "cat; exit 5" 2>/dev/null; echo $?'
 is "other nodes get the job's image and mounts" 'n1 one,n2 one' \
 	one_line batch -N2 "${in_one[@]}" --wrap "srun sh -c 'test -d /shared && $where'"
+is 'and keep their container from step to step' n2 \
+	batch -N2 "${in_one[@]}" --wrap 'srun sh -c "echo \$SLURMD_NODENAME >/mark"; srun -w n2 cat /mark'
+is 'as do those of salloc' n1,n2 one_line salloc -Q -N2 "${in_one[@]}" \
+	sh -c 'srun sh -c "echo \$SLURMD_NODENAME >/mark"; srun cat /mark'
+is 'an entry point runs before the script, and not its steps' first \
+	batch -N2 "${in_one[@]}" --container-entrypoint 'echo first' --wrap 'srun true'
 is 'it may bring its own image' two batch "${in_one[@]}" --wrap 'srun --container-image two cat /version'
 is 'a file that it writes is where its caller is' one \
 	eval 'batch "${in_one[@]}" --wrap "cd /shared; srun cat /version >nested; sbatch -Q -W -o inner --wrap true"; test -e shared/inner && cat shared/nested'
@@ -54,7 +60,8 @@ resident first --container-env A=option --container-workdir /opt
 is 'srun --jobid --overlap enters a running container' first step --overlap cat /mark
 is 'with a terminal that has a name' $'first\n/dev/console' \
 	on_terminal srun --jobid "$job" --overlap --pty sh -c 'cat /mark; tty'
-is 'and so does spur exec' 'first option /opt' spur exec "$job" -- sh -c 'echo $(cat /mark) $A $(pwd)'
+ok 'and so does spur attach' eval 'SHELL=/bin/bash terminal spur attach "$job" | grep "status 7"'
+is 'and spur exec' 'first option /opt' spur exec "$job" -- sh -c 'echo $(cat /mark) $A $(pwd)'
 is 'which passes on options and the status' 1 status_of spur exec "$job" ls -l /nothing
 is 'scontrol shows the image' "Container=$SPUR_IMAGE_DIR/one.sqsh" keys job "$job" Container
 if needs_root "another user cannot enter"; then
@@ -83,10 +90,11 @@ job=$(submit --wait -o /dev/null "${in_one[@]}" --wrap 'srun awk "BEGIN { while 
 is 'its steps are accounted for' 'FAILED|4:0,FAILED|4:0,COMPLETED|0:0' eval 'sacct -nP -j $job -o State,ExitCode | paste -sd ,'
 ok 'with their time' eval 'sacct -nP -j $job.0 -o TotalCPU | grep "[1-9]"'
 
-echo 'trap "sleep 1.5; tool >/shared/last; exit" TERM; echo $$ >/shared/slow.pids; sleep 600 & wait' >shared/slow
-job=$(submit -o /dev/null "${in_one[@]}" --wrap 'srun sh /shared/slow')
-await_tasks shared/slow && end_job
-is "a step that is stopped keeps its container after the script's end" 'a tool of the image' cat shared/last
+echo 'trap "sleep 1.5; tool >>/shared/last; exit" TERM; echo $$ >>/shared/slow.pids; sleep 600 & wait' >shared/slow
+job=$(submit -o /dev/null "${in_one[@]}" -N2 --wrap 'srun sh /shared/slow')
+await_tasks shared/slow 2 && end_job
+is "a step that is stopped keeps its container after the script's end" \
+	'a tool of the image,a tool of the image' one_line cat shared/last
 
 gpus='echo $(ls '"$PWD"'/gpus 2>/dev/null) ${CUDA_VISIBLE_DEVICES-none}'
 resident holder -w n1 --gres gpu:1
@@ -121,6 +129,13 @@ refused 'an image that is not here is left to the node' 'warning: the image "abs
 	eval '! srun --container-image absent true 2>&1 | paste -s'
 refused 'and so is a mount' 'container: cannot mount /no/such' srun -w n1 --container-image one --container-mounts /no/such true
 is 'neither harms the node' idle eval 'await queue_is_empty; node_states'
+
+stop_cluster
+program around "echo \$SLURM_SCRIPT_CONTEXT >>$PWD/around.\$SLURMD_NODENAME"
+start_cluster "Prolog=$PWD/around" "Epilog=$PWD/around"
+is 'Prolog and Epilog run around a container' 'n1 one,n2 one' one_line batch -N2 "${in_one[@]}" --wrap "srun sh -c '$where'"
+eventually 'on the host, on each node' 'epilog_slurmd,epilog_slurmd,prolog_slurmd,prolog_slurmd' one_line cat around.n1 around.n2
+eventually 'which leaves nothing' '' leftovers
 
 needs_root 'users are kept apart' || exit 0
 mkdir -m 700 closed && echo secret >closed/file

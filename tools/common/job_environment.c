@@ -78,20 +78,13 @@ static bool has_word(const struct strings *items, const char *word)
 	return false;
 }
 
-/* Whatever else is held back, a node must look for containers where their user does. */
-static bool locates_containers(const char *variable)
-{
-	return text_after(variable, "SPUR_IMAGE_DIR=") ||
-	       text_after(variable, "SPUR_CONTAINER_DIR=");
-}
-
 int job_environment_add_exported(struct job_options *options, struct strings *environment)
 {
 	SCOPED(strings) items = split_export(text_or(options->export, "ALL"));
 	bool all = has_word(&items, "ALL");
 
 	for (char **variable = environ; *variable; variable++)
-		if (all || text_after(*variable, "SLURM_") || locates_containers(*variable))
+		if (all || text_after(*variable, "SLURM_"))
 			must_succeed(strings_add(environment, *variable));
 	VEC_FOREACH (item, &items) {
 		if (**item == '=')

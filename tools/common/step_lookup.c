@@ -26,6 +26,7 @@ static int keep_job(const spur_job_info_t *info, void *context)
 	lookup->id.job_id = job->job_id;
 	lookup->job_state = job->job_state;
 	lookup->is_batch = job->batch_flag;
+	lookup->has_container = job->container;
 	lookup->first_node = must_strdup(job->batch_host);
 	lookup->output = path_from(slurm_get_job_stdout, job);
 	lookup->errors = path_from(slurm_get_job_stderr, job);

@@ -5,7 +5,7 @@
 struct step_lookup {
 	slurm_step_id_t id; /* whose step_id is NO_VAL if the name has none */
 	uint32_t job_state;
-	bool is_batch;
+	bool is_batch, has_container;
 	char *first_node, *output, *errors; /* NULL if it has none */
 };
 

@@ -140,7 +140,8 @@ static int show_output(const struct step_lookup *job, const struct attach_settin
 static int open_terminal(const struct step_lookup *job)
 {
 	AUTO_FREE char *job_id = MUST(text_format("--jobid=%u", job->id.job_id));
-	char *shell = (char *)text_or(getenv("SHELL"), "/bin/sh");
+	/* An image need not have the user's own. */
+	char *shell = (char *)text_or(job->has_container ? NULL : getenv("SHELL"), "/bin/sh");
 	char *argv[] = { "srun",       job_id,
 			 "--overlap",  "--nodes=1",
 			 "--ntasks=1", "--job-name=attach",

@@ -138,14 +138,10 @@ static void put_entrypoint_first(struct spawn_plan *plan, const char *entrypoint
 
 static void adapt_plan(const struct capsule *capsule, struct spawn_plan *plan)
 {
-	const char *entrypoint = capsule_is_hosted(capsule) ? capsule->container->entrypoint : NULL;
-
 	if (capsule->script.size)
 		plan->program = plan->argv[0] = INSIDE_SCRIPT;
-	if (capsule->changes && capsule->changes->entrypoint)
-		entrypoint = capsule->changes->entrypoint;
-	if (!text_is_empty(entrypoint))
-		put_entrypoint_first(plan, entrypoint);
+	if (!text_is_empty(capsule->entrypoint))
+		put_entrypoint_first(plan, capsule->entrypoint);
 }
 
 int capsule_enter(const struct capsule *capsule, struct spawn_plan *plan, struct error *err)

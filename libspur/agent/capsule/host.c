@@ -43,10 +43,20 @@ static void listen_if_hosted(struct capsule *capsule)
 						   capsule->entry->user_id, &capsule->problem);
 }
 
-struct capsule *capsule_for_script(const struct site *site, const struct spool_entry *entry,
-				   const struct launch *launch)
+static bool is_made_for_step(const struct job_needs *needs, const struct job_details *details)
 {
-	if (!launch->details->container || !launch_has_script(launch))
+	return (needs->bitflags & SPUR_JOB_EXPECTS_STEP) && !job_details_are_batch(details);
+}
+
+bool launch_has_capsule(const struct launch *launch)
+{
+	return launch->details->container && !is_made_for_step(launch->needs, launch->details);
+}
+
+struct capsule *capsule_for_run(const struct site *site, const struct spool_entry *entry,
+				const struct launch *launch)
+{
+	if (!launch_has_capsule(launch))
 		return NULL;
 
 	struct capsule *capsule = capsule_new(site, entry, launch->details->container);
@@ -54,26 +64,37 @@ struct capsule *capsule_for_script(const struct site *site, const struct spool_e
 	capsule->submitted = buffer_span(&launch->environment);
 	capsule->script = buffer_span(&launch->script);
 	capsule->folder = launch->details->work_dir;
+	capsule->entrypoint = capsule->container->entrypoint;
 	devices_list_held(site->node, &launch->job->run->shares.items[launch->share], NULL,
 			  &capsule->devices, &capsule->gpus);
 	listen_if_hosted(capsule);
 	return capsule;
 }
 
-/* A job's container lasts as long as its script does, or the step that the job was made for. */
+/* If the job's container is not on this node, the step makes one like it. */
 static void join_host(struct capsule *capsule, const struct permit *permit)
 {
-	uint32_t step_id = job_details_are_batch(permit->details) ? SLURM_BATCH_SCRIPT : 0;
+	uint32_t step_id = is_made_for_step(permit->needs, permit->details) ? 0 :
+									      SLURM_BATCH_SCRIPT;
 	struct spool_entry entry;
 
-	if (step_id == 0 && !(permit->needs->bitflags & SPUR_JOB_EXPECTS_STEP))
-		return;
 	for (uint32_t slot = 0; spool_read(capsule->site->spool, slot, &entry) == 0; slot++)
 		if (entry.stage >= STAGE_ASSIGNED && entry.stage < STAGE_ENDED &&
 		    entry.run.job_id == capsule->entry->run.job_id &&
 		    entry.run.restart_count == capsule->entry->run.restart_count &&
 		    entry.step_id == step_id)
 			capsule->host_id = entry.supervisor_id;
+}
+
+/* A job's own is for its script or its one step. With neither, it is for each step. */
+static const char *entrypoint_of_step(const struct capsule *capsule, const struct permit *permit)
+{
+	if (capsule->changes && capsule->changes->entrypoint)
+		return capsule->changes->entrypoint;
+	if (capsule->is_inherited && (job_details_are_batch(permit->details) ||
+				      is_made_for_step(permit->needs, permit->details)))
+		return NULL;
+	return capsule->container ? capsule->container->entrypoint : NULL;
 }
 
 struct capsule *capsule_for_step(const struct site *site, const struct spool_entry *entry,
@@ -92,7 +113,8 @@ struct capsule *capsule_for_step(const struct site *site, const struct spool_ent
 	capsule->is_inherited = inherits && !permit->step->ends_job;
 	capsule->submitted = buffer_span(&spec->environment);
 	capsule->folder = spec->folder;
-	if (capsule->is_inherited && (part->share == 0 || !job_details_are_batch(permit->details)))
+	capsule->entrypoint = entrypoint_of_step(capsule, permit);
+	if (capsule->is_inherited)
 		join_host(capsule, permit);
 	devices_list_held(site->node, &permit->job->run->shares.items[part->share],
 			  !inherits && step_names_devices(permit->step->needs) ? part : NULL,
@@ -108,6 +130,14 @@ const struct numbers *capsule_gpus(const struct capsule *capsule)
 
 /* The keeper */
 
+static void put_gpus(struct buffer *block, const struct numbers *gpus)
+{
+	buffer_puts(block, "SPUR_HOOK_GPUS=");
+	VEC_FOREACH (gpu, gpus)
+		buffer_printf(block, "%s%u", gpu == gpus->items ? "" : ",", *gpu);
+	buffer_putc(block, '\0');
+}
+
 static void put_environment(struct buffer *block, const struct capsule *capsule)
 {
 	const struct config_source *source = &capsule->site->config->source;
@@ -117,6 +147,8 @@ static void put_environment(struct buffer *block, const struct capsule *capsule)
 	VARIABLES_FOREACH (variable, capsule->submitted)
 		if (!text_after(variable, "SPUR_CONF="))
 			buffer_append(block, variable, strlen(variable) + 1);
+	VEC_FOREACH (variable, &capsule->container->place)
+		buffer_append(block, *variable, strlen(*variable) + 1);
 	buffer_printf(block, "PATH=%s%s%s%c", text_or(getenv("PATH"), "/usr/bin:/bin"),
 		      text_is_empty(job_env_get(capsule->submitted, "PATH")) ? "" : ":",
 		      text_or(job_env_get(capsule->submitted, "PATH"), ""), '\0');
@@ -125,6 +157,7 @@ static void put_environment(struct buffer *block, const struct capsule *capsule)
 	job_env_put_text(block, "SLURMD_NODENAME", capsule->site->node->name);
 	job_env_put_number(block, "SLURM_JOB_ID", capsule->entry->run.job_id);
 	job_env_put_number(block, "SLURM_JOB_UID", capsule->entry->user_id);
+	put_gpus(block, &capsule->gpus);
 	mark_put(block, capsule->site->spool, capsule->entry);
 }
 
@@ -172,14 +205,15 @@ static int run_keeper(const struct capsule *capsule, const struct cell *cell, st
 	return spawned.pid ? pidfd_open(spawned.pid, 0) : -1;
 }
 
-void capsule_start(struct capsule *capsule, const struct credentials *who, const struct cell *cell)
+bool capsule_start(struct capsule *capsule, const struct credentials *who, const struct cell *cell)
 {
 	if (!capsule || capsule->listener < 0)
-		return;
+		return false;
 	capsule->user = *who;
 	capsule->charter = write_charter(capsule);
 	capsule->keeper = run_keeper(capsule, cell, &capsule->problem);
 	close(TAKE_FD(capsule->listener));
+	return capsule->keeper >= 0;
 }
 
 void capsule_dismiss(const struct capsule *capsule)

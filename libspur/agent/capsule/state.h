@@ -9,7 +9,7 @@ struct capsule {
 	const struct container *container; /* the one that is entered */
 	const struct container *changes;   /* a step's own, to its job's; or NULL */
 	struct span submitted, script;
-	const char *folder;
+	const char *folder, *entrypoint;
 	struct strings devices;
 	struct numbers gpus;
 	struct error problem; /* its code is 0 if there is none */

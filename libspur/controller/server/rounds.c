@@ -47,7 +47,8 @@ static void post_notice(struct server *server, struct client *client, struct not
 	struct launch *launch = notice->message == &msg_launch ? notice->body : NULL;
 	struct error err;
 
-	if (launch && launch->share == 0 && add_script(server->store, launch, &err) < 0) {
+	if (launch && (launch->share == 0 || launch->details->container) &&
+	    add_script(server->store, launch, &err) < 0) {
 		/* Its next hello asks again. */
 		log_error("cannot launch job %u: %s", launch->job->id, err.text);
 		link_close(client->link);
