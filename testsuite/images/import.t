@@ -92,12 +92,14 @@ is 'and leaves the old image alone' "${app##*/} two" eval 'echo $(ls -A "$SPUR_I
 for signal in TERM KILL; do
 	rm -f packer.pids
 	PATH=$PWD/slow:$PATH spur image import -Q "$registry/team/app:v1" 2>/dev/null &
+	importer=$!
 	await_tasks packer
-	{ kill -s $signal $! && reap $!; } 2>/dev/null
+	{ kill -s $signal $importer && reap $importer; } 2>/dev/null
 	ok "SIG$signal ends an import's programs" await all_gone packer
 	is 'and keeps the old image' "$registry/team/app:v1 two" eval 'echo $(names) $(version_of "$app")'
 	[[ $signal == KILL ]] || is 'with nothing else' "${app##*/}" ls -A "$SPUR_IMAGE_DIR"
 done
+await flock -n "$SPUR_IMAGE_DIR/.${app##*/}.lock" true
 spur image import -Q saved.tar >/dev/null && spur image remove saved
 is 'any later import clears up after that' "${app##*/}" ls -A "$SPUR_IMAGE_DIR"
 rm packer.pids
@@ -106,7 +108,8 @@ for _ in 1 2 3; do
 	PATH=$PWD/slow:$PATH spur image import -Q "$registry/team/app:v1" >/dev/null &
 	importers+=($!)
 done
-await_tasks packer && touch packer.go
+await_tasks packer
+touch packer.go
 statuses=
 for importer in "${importers[@]}"; do reap "$importer" && statuses+=$reaped; done
 is 'three imports at once all succeed, and one does the work' '000 1 one' \

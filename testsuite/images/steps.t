@@ -38,6 +38,9 @@ is 'a file that it writes is where its caller is' one \
 	eval 'batch "${in_one[@]}" --wrap "cd /shared; srun cat /version >nested; sbatch -Q -W -o inner --wrap true"; test -e shared/inner && cat shared/nested'
 is 'other commands work inside too' RUNNING batch "${in_one[@]}" --container-remap-root --wrap 'squeue -h -j $SLURM_JOB_ID -o %T'
 
+is "within salloc, -w names a container's only node" 'n2 one' \
+	salloc -Q -N2 srun -w n2 --container-image one sh -c "$where"
+
 job=$(hold -N2)
 step() { srun --jobid "$job" "$@"; }
 is "a step's image is on each node" 'n1 one,n2 one' one_line step --container-image one sh -c "$where"
@@ -47,8 +50,9 @@ is "a node's tasks share one container" 1 eval 'step -N1 -n2 -O --container-imag
 ok 'a step with no image is on the host' step test -d "$PWD/gpus"
 refused 'and has no container to change' 'has no container to enter' step --container-env A=1 true
 step -N1 "${in_one[@]}" sh -c 'echo $$ >/shared/step.pids; exec sleep 600' 2>/dev/null &
+launcher=$!
 await_tasks shared/step
-scancel "$(squeue -hs -j "$job" -o %i)" && reap $!
+scancel "$(squeue -hs -j "$job" -o %i)" && reap $launcher
 eventually 'a cancelled step leaves nothing' '' leftovers
 is 'and its job goes on' RUNNING state "$job"
 end_job

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
+#include "base/hostlist.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "common/cli.h"
@@ -213,6 +214,26 @@ static void share_what_is_inherited(struct settings *settings)
 		job->desc.name = NULL;
 }
 
+/* For a container, -w names all of the step's nodes, and not only those that it must have. */
+static int keep_to_named_nodes(struct settings *settings)
+{
+	struct job_options *job = &settings->job;
+	bool in_container = job->container.image || job->container.name ||
+			    getenv("SLURM_CONTAINER_CWD");
+	struct error ignored;
+
+	if (!in_container || !is_typed(settings, "nodelist") || !is_inherited(settings, "nodes") ||
+	    strchr(job->desc.req_nodes, '/') || is_typed(settings, "distribution"))
+		return 0;
+
+	AUTO(hostlist) hosts = hostlist_parse(job->desc.req_nodes, &ignored);
+
+	if (!hosts)
+		return 0;
+	return job_options_set(job, FROM_COMMAND_LINE, "nodes",
+			       job_options_keep(job, text_format("%zu", hostlist_count(hosts))));
+}
+
 static int adapt_to_job(struct settings *settings)
 {
 	static const char *const for_jobs_only[] = { "cpus-per-gpu", "gpus-per-socket",
@@ -229,6 +250,8 @@ static int adapt_to_job(struct settings *settings)
 	text_to_number(text_or(getenv("SLURM_JOB_ID"), ""), MAX_VAL, &present);
 	if (present && present != settings->job_id)
 		forget_shape(settings);
+	else if (keep_to_named_nodes(settings) < 0)
+		return -1;
 	reconcile_counts(settings);
 	share_what_is_inherited(settings);
 	return 0;
