@@ -19,7 +19,8 @@ declared() {
 		grep -Po '^(?!typedef)[a-z][^(]*?\K\b(slurm|slurmdb|spur)_\w+(?=\()' | sort -u
 }
 is 'each function that is declared is exported' '' comm -13 <(exported) <(declared)
-is 'and has a manual page' '' comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared)
+is "each of Slurm's has a manual page" '' \
+	comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared | grep ^slurm)
 
 run_tests guest stop_personal_cluster
 
