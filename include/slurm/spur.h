@@ -527,6 +527,7 @@ typedef struct spur_cluster_status {
 	uint32_t pid, nodes, cpus, jobs_pending, jobs_running;
 	uint64_t memory_mb;
 	time_t start_time;
+	uint32_t user_id; /* whom the controller takes the caller for */
 } spur_cluster_status_t;
 
 /* Neither starts a personal cluster. */

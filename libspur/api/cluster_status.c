@@ -79,6 +79,7 @@ static int read_status(spur_cluster_status_t *status, struct error *err)
 		.jobs_running = controller.jobs_running,
 		.memory_mb = controller.memory_mb,
 		.start_time = controller.start_time,
+		.user_id = running ? controller.caller_id : 0,
 	};
 	snprintf(status->location, sizeof(status->location), "%s",
 		 text_or(config->source.home, config->source.file));

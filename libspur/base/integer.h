@@ -20,6 +20,23 @@ static inline uint64_t integer_read(const void *member, size_t size)
 	}
 }
 
+static inline void integer_write(void *member, size_t size, uint64_t number)
+{
+	switch (size) {
+	case sizeof(uint8_t):
+		*(uint8_t *)member = number;
+		break;
+	case sizeof(uint16_t):
+		*(uint16_t *)member = number;
+		break;
+	case sizeof(uint32_t):
+		*(uint32_t *)member = number;
+		break;
+	default:
+		*(wide_bits *)member = number;
+	}
+}
+
 /* INFINITE8, INFINITE16, INFINITE or INFINITE64. One less is the NO_VAL of that size. */
 static inline uint64_t integer_infinite(size_t size)
 {

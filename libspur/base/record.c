@@ -12,21 +12,7 @@ uint64_t field_number(const struct field *field, const void *record)
 
 void field_set_number(const struct field *field, void *record, uint64_t number)
 {
-	void *member = field_member(field, record);
-
-	switch (field->size) {
-	case sizeof(uint8_t):
-		*(uint8_t *)member = number;
-		break;
-	case sizeof(uint16_t):
-		*(uint16_t *)member = number;
-		break;
-	case sizeof(uint32_t):
-		*(uint32_t *)member = number;
-		break;
-	default:
-		*(wide_bits *)member = number;
-	}
+	integer_write(field_member(field, record), field->size, number);
 }
 
 /* NO_VAL8, NO_VAL16, NO_VAL or NO_VAL64. */

@@ -252,7 +252,7 @@ const struct key global_keys[] = {
 	REFUSED("ReconfigFlags", "keeping changes to partitions across a reconfiguration"),
 	REFUSED("RequeueExit", "requeueing by exit code"),
 	REFUSED("RequeueExitHold", "requeueing by exit code"),
-	REFUSED("RestAddr", "the REST interface", .fallback = "none"),
+	USED("RestAddr", address, web.rest, .fallback = "none", .shared_only = true),
 	UNUSED("ResumeFailProgram", WHY_NO_POWER_SAVING),
 	REFUSED("ResumeProgram", LACK_POWER_SAVING),
 	UNUSED("ResumeRate", WHY_NO_POWER_SAVING),

@@ -153,6 +153,20 @@ static int finish_for_clients(struct config *config, struct error *err)
 	return config->socket_path ? 0 : error_code(err, ENOMEM);
 }
 
+/* NULL if RestAddr has all that it needs. */
+static const char *lack_for_rest(const struct config *config)
+{
+	const struct certificate_files *files = &config->web.rest_files;
+
+	if (!text_equal(config->network.auth_type, "auth/jwt") &&
+	    !text_list_has(config->network.auth_alt_types, "auth/jwt"))
+		return "tokens: add AuthAltTypes=auth/jwt";
+	if (files->certificate ? !files->key :
+				 files->key || !address_is_loopback(&config->web.rest))
+		return "TLS, unless it is on loopback: set both of TLSParameters=restd_cert_file=,restd_cert_key_file=";
+	return NULL;
+}
+
 static int finish_for_daemons(struct config *config, const struct line **last, struct error *err)
 {
 	const struct line *first_id = last[key_find(global_keys, "FirstJobId") - global_keys];
@@ -161,6 +175,10 @@ static int finish_for_daemons(struct config *config, const struct line **last, s
 		return place_refuse(err, &first_id->place,
 				    "FirstJobId is above MaxJobId=%u: lower it",
 				    config->max_job_id);
+	if (config->web.rest.port && lack_for_rest(config))
+		return place_refuse(err,
+				    &last[key_find(global_keys, "RestAddr") - global_keys]->place,
+				    "RestAddr needs %s", lack_for_rest(config));
 	if (config->preemption.mode && !config_preempts(config))
 		return place_refuse(
 			err, &last[key_find(global_keys, "PreemptMode") - global_keys]->place,

@@ -106,6 +106,8 @@ const struct key tls_words[] = {
 	USED("ctld_cert_file", path, network.controller_files.certificate),
 	USED("ctld_cert_key_file", path, network.controller_files.key),
 	UNUSED("load_system_certificates", WHY_PINNED),
+	USED("restd_cert_file", path, web.rest_files.certificate),
+	USED("restd_cert_key_file", path, web.rest_files.key),
 	UNUSED("security_policy_version", "OpenSSL's own configuration chooses the ciphers"),
 	USED("slurmd_cert_file", path, network.agent_files.certificate),
 	USED("slurmd_cert_key_file", path, network.agent_files.key),

@@ -123,8 +123,9 @@ DEFINE_RECORD(statistics);
 
 #define RECORD struct controller_status
 static const struct field controller_status_fields[] = {
-	FIELD(1, version),	FIELD(2, pid),		FIELD(3, nodes),     FIELD(4, cpus),
-	FIELD(5, jobs_pending), FIELD(6, jobs_running), FIELD(7, memory_mb), FIELD(8, start_time),
+	FIELD(1, version),   FIELD(2, pid),	     FIELD(3, nodes),
+	FIELD(4, cpus),	     FIELD(5, jobs_pending), FIELD(6, jobs_running),
+	FIELD(7, memory_mb), FIELD(8, start_time),   FIELD(9, caller_id),
 };
 #undef RECORD
 DEFINE_RECORD(controller_status);

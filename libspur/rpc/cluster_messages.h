@@ -86,6 +86,7 @@ struct controller_status {
 	uint32_t pid, nodes, cpus, jobs_pending, jobs_running;
 	uint64_t memory_mb;
 	time_t start_time;
+	uint32_t caller_id;
 };
 DECLARE_RECORD(controller_status);
 

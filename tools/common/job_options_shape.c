@@ -5,6 +5,7 @@
 #include "base/host_file.h"
 #include "base/text.h"
 #include "common/cli.h"
+#include "common/distribution.h"
 #include "common/job_options_values.h"
 
 static int read_node_count(const char *text, uint32_t *count)
@@ -119,74 +120,14 @@ static void apply_hint(struct job_options *options)
 		options->desc.cores_per_socket = hint->cores_per_socket;
 }
 
-/* The place of a word among the methods, which is its hex digit in a task_dist; or -1. */
-static int method_number(const char *word, const char *const *methods, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (strcasecmp(word, methods[i]) == 0)
-			return (int)i;
-	return -1;
-}
-
-/* "block:cyclic:fcyclic". A "*" is block across nodes, cyclic across sockets, then the same. */
-static bool parse_methods(char *text, uint32_t *layout)
-{
-	static const char *const across_nodes[] = { "*", "cyclic", "block", "arbitrary" };
-	static const char *const within_node[] = { "*", "cyclic", "block", "fcyclic" };
-	int method = method_number(strsep(&text, ":"), across_nodes, ARRAY_SIZE(across_nodes));
-	int usual = SLURM_DIST_CYCLIC;
-
-	if (method < 0 || (method == SLURM_DIST_ARBITRARY && text))
-		return false;
-	*layout = method ? method : SLURM_DIST_BLOCK;
-	for (int shift = 4; text && shift <= 8; shift += 4) {
-		method = method_number(strsep(&text, ":"), within_node, ARRAY_SIZE(within_node));
-		if (method < 0)
-			return false;
-		usual = method ? method : usual;
-		*layout |= usual << shift;
-	}
-	return !text;
-}
-
-static bool parse_plane(const char *size, job_desc_msg_t *desc)
-{
-	uint64_t number;
-
-	if (*size && *size != '=')
-		return false;
-	size = *size ? size + 1 : text_or(getenv("SLURM_DIST_PLANESIZE"), "");
-	if (!text_to_number(size, NO_VAL16 - 1, &number) || !number) {
-		cli_error("Invalid plane size or size not specified");
-		return false;
-	}
-	desc->task_dist = SLURM_DIST_PLANE;
-	desc->plane_size = number;
-	return true;
-}
-
 int job_option_distribution(void *settings, const struct option_row *row, const char *value)
 {
-	job_desc_msg_t *desc = &((struct job_options *)settings)->desc;
-	SCOPED(strings) parts = { 0 };
-	uint32_t packing = 0;
+	enum distribution_verdict verdict =
+		distribution_parse(value, &((struct job_options *)settings)->desc);
 
-	must_succeed(strings_split(&parts, value, ","));
-	desc->task_dist = SLURM_DIST_BLOCK;
-	desc->plane_size = NO_VAL16;
-	VEC_FOREACH (part, &parts) {
-		const char *plane = text_after_nocase(*part, "plane");
-
-		if (strcasecmp(*part, "pack") == 0)
-			packing = SLURM_DIST_PACK_NODES;
-		else if (strcasecmp(*part, "nopack") == 0)
-			packing = SLURM_DIST_NO_PACK_NODES;
-		else if (!(plane ? parse_plane(plane, desc) :
-				   parse_methods(*part, &desc->task_dist)))
-			return job_option_invalid(row);
-	}
-	desc->task_dist |= packing;
-	return parts.count ? 0 : job_option_invalid(row);
+	if (verdict == DISTRIBUTION_BAD_PLANE)
+		cli_error("Invalid plane size or size not specified");
+	return verdict == DISTRIBUTION_GOOD ? 0 : job_option_invalid(row);
 }
 
 /* Sets *list to the file's hosts, in order and with their repeats. */

@@ -96,7 +96,21 @@ static json_t *setting_json(const char *key)
 	return json_from_text(value);
 }
 
-static json_t *meta_json(void)
+static json_t *meta_amendments;
+
+void json_document_amend_meta(json_t *amendments)
+{
+	meta_amendments = amendments;
+}
+
+json_t *json_from_error(int code, const char *text, const char *source)
+{
+	return MUST(json_pack("[{sosisoso}]", "description", json_from_text(text), "error_number",
+			      code, "error", json_from_text(slurm_strerror(code)), "source",
+			      json_from_text(source)));
+}
+
+json_t *json_document_meta(void)
 {
 	int major = SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER);
 	int minor = SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER);
@@ -116,6 +130,8 @@ static json_t *meta_json(void)
 	json_put(meta, "slurm.version.minor", json_sprintf("%02d", minor));
 	json_put(meta, "slurm.release", json_sprintf("%d.%02d.%d", major, minor, micro));
 	json_put(meta, "slurm.cluster", setting_json("ClusterName"));
+	if (meta_amendments)
+		must_succeed(json_object_update_recursive(meta, meta_amendments));
 	return meta;
 }
 
@@ -133,10 +149,11 @@ void json_document_end(struct json_document *document, json_t *rest)
 		put_key(document, '{', document->list);
 		buffer_puts(printer.out, "[]");
 	}
-	json_put(rest, "meta", meta_json());
+	json_put(rest, "meta", json_document_meta());
 	if (!json_object_get(rest, "errors"))
 		json_put(rest, "errors", json_array());
-	json_put(rest, "warnings", json_array());
+	if (!json_object_get(rest, "warnings"))
+		json_put(rest, "warnings", json_array());
 	json_object_foreach(rest, key, value)
 	{
 		put_key(document, EXCHANGE(before, ','), key);

@@ -21,3 +21,10 @@ struct json_document {
 void json_document_add(struct json_document *document, json_t *item);
 /* Prints the members of `rest`, an object, and then "meta", "errors" and "warnings". */
 void json_document_end(struct json_document *document, json_t *rest);
+
+/* The caller owns each result. The second is a value for "errors". */
+json_t *json_document_meta(void);
+json_t *json_from_error(int code, const char *text, const char *source);
+
+/* For a process that speaks for another: it lends what is to replace parts of every "meta". */
+void json_document_amend_meta(json_t *amendments);

@@ -65,7 +65,7 @@ static const struct json_flag job_flags[] = {
 	{ 0 },
 };
 
-static const struct json_flag mail_flags[] = {
+const struct json_flag json_mail_flags[] = {
 	JSON_BIT("BEGIN", MAIL_JOB_BEGIN),
 	JSON_BIT("END", MAIL_JOB_END),
 	JSON_BIT("FAIL", MAIL_JOB_FAIL),
@@ -80,7 +80,7 @@ static const struct json_flag mail_flags[] = {
 	{ 0 },
 };
 
-static const struct json_flag profile_flags[] = {
+const struct json_flag json_profile_flags[] = {
 	{ "NOT_SET", ACCT_GATHER_PROFILE_NOT_SET, UINT32_MAX },
 	{ "NONE", ACCT_GATHER_PROFILE_NONE, UINT32_MAX },
 	JSON_BIT("ENERGY", ACCT_GATHER_PROFILE_ENERGY),
@@ -90,7 +90,7 @@ static const struct json_flag profile_flags[] = {
 	{ 0 },
 };
 
-static const struct json_flag shared_flags[] = {
+const struct json_flag json_shared_flags[] = {
 	{ "none", JOB_SHARED_NONE, UINT16_MAX }, { "oversubscribe", JOB_SHARED_OK, UINT16_MAX },
 	{ "user", JOB_SHARED_USER, UINT16_MAX }, { "mcs", JOB_SHARED_MCS, UINT16_MAX },
 	{ "topo", JOB_SHARED_TOPO, UINT16_MAX }, { 0 },
@@ -270,7 +270,7 @@ static const struct json_field job_fields[] = {
 	KEY_OPTIONAL("last_sched_evaluation", last_sched_eval),
 	KEY_TEXT("licenses", licenses),
 	KEY_TEXT("licenses_allocated", licenses_allocated),
-	KEY_FLAGS("mail_type", mail_type, mail_flags),
+	KEY_FLAGS("mail_type", mail_type, json_mail_flags),
 	KEY_WHOLE("mail_user", make_mail_user),
 	KEY_OPTIONAL("max_cpus", max_cpus),
 	KEY_OPTIONAL("max_nodes", max_nodes),
@@ -301,7 +301,7 @@ static const struct json_field job_fields[] = {
 	KEY_MADE("hold", priority, make_hold),
 	KEY_OPTIONAL("priority", priority),
 	KEY_WHOLE("priority_by_partition", make_priorities),
-	KEY_FLAGS("profile", profile, profile_flags),
+	KEY_FLAGS("profile", profile, json_profile_flags),
 	KEY_TEXT("qos", qos),
 	KEY_BOOLEAN("reboot", reboot),
 	KEY_TEXT("required_nodes", req_nodes),
@@ -313,7 +313,7 @@ static const struct json_field job_fields[] = {
 	KEY_TEXT("scheduled_nodes", sched_nodes),
 	KEY_INTEGER("segment_size", segment_size),
 	KEY_TEXT("selinux_context", selinux_context),
-	KEY_FLAGS("shared", shared, shared_flags),
+	KEY_FLAGS("shared", shared, json_shared_flags),
 	KEY_MADE("step_id", job_id, make_step_id),
 	KEY_INTEGER("sockets_per_board", sockets_per_board),
 	KEY_OPTIONAL("sockets_per_node", sockets_per_node),

@@ -79,20 +79,14 @@ static json_t *updated_at(time_t when)
 	return MUST(json_pack("{so}", "last_update", json_from_optional(when)));
 }
 
-static json_t *errors_json(spur_error_t error)
-{
-	return MUST(json_pack("[{sosisoss}]", "description", json_from_text(error.text),
-			      "error_number", error.code, "error",
-			      json_from_text(slurm_strerror(error.code)), "source",
-			      "spur_walk_jobs"));
-}
-
 static void end_jobs(struct json_document *document, bool has_failed)
 {
 	json_t *rest = MUST(json_object());
 
 	if (has_failed)
-		json_put(rest, "errors", errors_json(spur_last_error()));
+		json_put(rest, "errors",
+			 json_from_error(spur_last_error().code, spur_last_error().text,
+					 "spur_walk_jobs"));
 	json_put(rest, "last_backfill", json_from_optional(has_failed ? 0 : last_backfill()));
 	json_put(rest, "last_update", json_from_optional(time(NULL)));
 	json_document_end(document, rest);
@@ -103,7 +97,7 @@ void json_print_no_jobs(void)
 	end_jobs(&(struct json_document){ .list = "jobs" }, false);
 }
 
-int json_print_jobs(const spur_job_filter_t *filter)
+int json_print_counted_jobs(const spur_job_filter_t *filter, size_t *count)
 {
 	spur_job_filter_t detailed = filter ? *filter : (spur_job_filter_t){ 0 };
 	struct job_printer printer = { .cluster = { configured_select_type(), find_node },
@@ -116,8 +110,14 @@ int json_print_jobs(const spur_job_filter_t *filter)
 	slurm_free_node_info_msg(printer.nodes);
 	if (status == 0 || printer.document.count)
 		end_jobs(&printer.document, status < 0);
+	*count = printer.document.count;
 	errno = code;
 	return status;
+}
+
+int json_print_jobs(const spur_job_filter_t *filter)
+{
+	return json_print_counted_jobs(filter, &(size_t){ 0 });
 }
 
 void json_print_nodes(const node_info_t *const *nodes, size_t count, time_t last_update)

@@ -7,6 +7,8 @@
  * and has printed either nothing or a whole document that holds the error.
  */
 int json_print_jobs(const spur_job_filter_t *filter);
+/* The same, and says how many it printed. */
+int json_print_counted_jobs(const spur_job_filter_t *filter, size_t *count);
 void json_print_no_jobs(void);
 
 /* Call slurm_populate_node_partitions first. */

@@ -16,6 +16,8 @@ struct json_cluster {
 json_t *json_from_job(const spur_job_info_t *job, struct json_cluster *cluster);
 json_t *json_from_job_resources(const spur_job_info_t *job, struct json_cluster *cluster);
 
+extern const struct json_flag json_mail_flags[], json_profile_flags[], json_shared_flags[];
+
 /* For `make`, from a wait(2) status or NO_VAL. */
 json_maker_t json_make_exit_code;
 

@@ -158,18 +158,6 @@ static int prepare_sheet(struct sacct *sacct, const struct dialect *dialect)
 		&sacct->sheet, text_or(sacct->format.data, text_or(getenv("SACCT_FORMAT"), usual)));
 }
 
-/* Today, or all time for jobs that are named, or this moment for states. */
-static void take_slurm_window(spur_history_filter_t *filter)
-{
-	time_t now = time(NULL);
-
-	if (!filter->start_time && !filter->job_count)
-		filter->start_time = filter->state_count ? now : midnight_of(now, 0);
-	if (!filter->end_time && filter->state_count && filter->start_time != now)
-		filter->end_time = filter->start_time;
-	filter->flags |= SPUR_HISTORY_PAST_STATES | (filter->job_count ? 0 : SPUR_HISTORY_ELIGIBLE);
-}
-
 static int check_window(const struct sacct *sacct)
 {
 	const spur_history_filter_t *filter = &sacct->wanted.filter;
@@ -205,7 +193,7 @@ static int prepare_filter(struct sacct *sacct, const struct dialect *dialect)
 			(sacct->every_run ? SPUR_HISTORY_EVERY_RUN : 0) |
 			(sacct->truncates ? SPUR_HISTORY_TRUNCATE : 0);
 	if (!dialect->history_newest)
-		take_slurm_window(filter);
+		history_take_slurm_window(filter);
 	return check_window(sacct);
 }
 

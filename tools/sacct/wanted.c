@@ -200,6 +200,17 @@ time_t midnight_of(time_t when, int days_before)
 				    .tm_isdst = -1 });
 }
 
+void history_take_slurm_window(spur_history_filter_t *filter)
+{
+	time_t now = time(NULL);
+
+	if (!filter->start_time && !filter->job_count)
+		filter->start_time = filter->state_count ? now : midnight_of(now, 0);
+	if (!filter->end_time && filter->state_count && filter->start_time != now)
+		filter->end_time = filter->start_time;
+	filter->flags |= SPUR_HISTORY_PAST_STATES | (filter->job_count ? 0 : SPUR_HISTORY_ELIGIBLE);
+}
+
 int history_failure(void)
 {
 	spur_error_t failure = spur_last_error();

@@ -32,5 +32,8 @@ void wanted_clear(struct wanted *wanted);
 /* The start of the local day that lies so many days before `when`. */
 time_t midnight_of(time_t when, int days_before);
 
+/* Slurm's default: today, or all time for jobs that are named, or this moment for states. */
+void history_take_slurm_window(spur_history_filter_t *filter);
+
 /* Follows a failed spur_walk_history. Returns -1. */
 int history_failure(void);

@@ -23,6 +23,7 @@ int handle_ping(struct cluster *cluster, struct request *request, struct error *
 		.jobs_pending = cluster->jobs_in_phase[PHASE_PENDING],
 		.jobs_running = jobs_going(cluster),
 		.start_time = cluster->start_time,
+		.caller_id = request->caller->uid,
 	};
 	for (uint32_t i = 0; i < cluster->host_count; i++) {
 		status->cpus += host_cpus(&cluster->hosts[i]);
