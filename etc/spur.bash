@@ -143,6 +143,6 @@ _spur() {
 _spur_register() {
 	local command=(spur) names
 	mapfile -t names < <(_spur_verbs 2 | grep .)
-	complete -o default -F _spur spur spurctld spurd spurrestd slurmctld slurmd "${names[@]}"
+	complete -o default -F _spur spur spur-top spurctld spurd spurrestd slurmctld slurmd "${names[@]}"
 }
 _spur_register
