@@ -27,6 +27,11 @@ shows 'an empty cluster' '^test[0-9]+: 0 running, 0 waiting; line 0 of 0'
 shows 'and its nodes' '^n1 +\[ {8}\] idle +n2'
 press h c j G
 
+small=$(sleeper -w n1)
+shows 'a node that is partly in use' '^n1 +\[\|\| +\] mix'
+scancel "$small"
+hides 'a job that has ended goes' "^$small +main"
+
 first=$(sleeper -J first -N2 -n8)
 shows 'a job appears' "^$first +main +first +.* R +0:[0-9]+ +8 +n\[1-2\]"
 shows 'and fills the nodes' '^n1 +\[\|{8}\] alloc'

@@ -33,6 +33,7 @@ is 'a held one' "JobState=PENDING Reason=JobHeldUser MinMemoryCPU=100M MailUser=
 is 'the jobs are those of squeue --json' "$(squeue --json -t all | jq -c .jobs)" rest .jobs GET jobs/
 is 'an update' '[]' rest .errors POST "job/$held" --json '{"name": "new", "time_limit": 7, "hold": false}'
 eventually 'takes effect' 'new 7:00 RUNNING' field "$held" '%j %l %T'
+is 'nodes are as in scontrol --json' "$(scontrol --json show node | jq -c '[.nodes[].state]')" rest '[.nodes[].state]' GET nodes
 is 'a signal' '[]' rest .status DELETE "job/$held?signal=SIGCONT&flags=FULL_JOB"
 is 'is no cancellation' RUNNING state "$held"
 is 'but this is' '[]' rest .status DELETE "job/$held"

@@ -78,6 +78,7 @@ int get_nodes(struct rest_request *request, struct error *err)
 
 	if (read_show_flags(request, &flags, err) < 0)
 		return -1;
+	flags |= SHOW_MIXED;
 	if ((request->operand ? slurm_load_node_single(&nodes, request->operand, flags) :
 				slurm_load_node(0, &nodes, flags)) != 0)
 		return fail_as_library(err);

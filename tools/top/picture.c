@@ -165,7 +165,7 @@ static int refresh_nodes(struct picture *picture)
 	node_info_msg_t *nodes;
 
 	/* Under PrivateData=nodes there is still a queue to show. */
-	if (slurm_load_node(0, &nodes, SHOW_ALL) != 0)
+	if (slurm_load_node(0, &nodes, SHOW_ALL | SHOW_MIXED) != 0)
 		return errno == ESLURM_ACCESS_DENIED ? 0 : -1;
 	forget_nodes(picture);
 	for (const node_info_t *node = nodes->node_array;

@@ -1,5 +1,6 @@
 #include "controller/server/exporter.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 
 #include "base/text.h"
@@ -18,7 +19,7 @@ struct scrape {
 
 struct exporter {
 	struct server *server;
-	int socket; /* until the plugin has it */
+	int socket; /* of which the plugin gets a copy */
 	uv_poll_t first_call;
 	struct plugin *http;
 	void *http_server;
@@ -94,9 +95,11 @@ static struct spur_http_page get_page(void *owner, const char *path)
 
 static int start_http(struct exporter *exporter, struct error *err)
 {
-	AUTO_CLOSE int socket = TAKE_FD(exporter->socket);
+	AUTO_CLOSE int socket = fcntl(exporter->socket, F_DUPFD_CLOEXEC, 0);
 	struct spur_fault fault = { "" };
 
+	if (socket < 0)
+		return error_errno(err, "cannot copy its socket");
 	exporter->http =
 		plugin_load(exporter->server->regime->config->plugin_dir, "http/microhttpd", err);
 	if (!exporter->http)
@@ -111,11 +114,14 @@ static int start_http(struct exporter *exporter, struct error *err)
 
 static void on_first_call(uv_poll_t *handle, int status, int events)
 {
+	struct exporter *exporter = handle->data;
 	struct error err;
 
 	uv_poll_stop(handle);
-	if (start_http(handle->data, &err) < 0)
-		log_error("serving no metrics: %s", err.text);
+	if (start_http(exporter, &err) == 0)
+		return;
+	log_error("serving no metrics: %s", err.text);
+	shutdown(exporter->socket, SHUT_RDWR); /* Callers are refused, and do not hang. */
 }
 
 struct exporter *exporter_open(struct server *server)
@@ -151,8 +157,7 @@ static void on_poll_closed(uv_handle_t *handle)
 {
 	struct exporter *exporter = handle->data;
 
-	if (exporter->socket >= 0)
-		close(exporter->socket);
+	close(exporter->socket);
 	uv_close((uv_handle_t *)&exporter->wake, on_wake_closed);
 }
 
