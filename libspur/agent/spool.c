@@ -233,10 +233,13 @@ char *spool_supervisor_path(const struct spool *spool, uint64_t id)
 
 void spool_remove_supervisor(const struct spool *spool, uint64_t id)
 {
-	spool_remove_door(spool, id);
 	unlinkat(spool->folder, name_in_folder(id, HATCH_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SOCKET_NAME).text, 0);
 	unlinkat(spool->folder, name_in_folder(id, SCRIPT_NAME).text, 0);
+	if (unlinkat(spool->folder, name_in_folder(id, "").text, AT_REMOVEDIR) == 0)
+		return;
+	/* Only one that was killed while it held a container leaves this. */
+	spool_remove_door(spool, id);
 	unlinkat(spool->folder, name_in_folder(id, "").text, AT_REMOVEDIR);
 }
 

@@ -17,10 +17,10 @@ static const struct {
 bool place_of_home(struct path *home)
 {
 	SCOPED(user) user = { 0 };
-	const char *path = getenv("HOME");
+	const char *path = getenv("HOME") ?: "";
 	struct error ignored;
 
-	if ((text_is_empty(path) || (access(path, R_OK) < 0 && errno == EACCES)) &&
+	if ((!*path || (access(path, R_OK) < 0 && errno == EACCES)) &&
 	    user_by_id(&user, geteuid(), &ignored) == 0)
 		path = user.home;
 	*home = path_of("%s", text_or(path, ""));
