@@ -228,16 +228,33 @@ struct host *run_host(const struct job *job, uint32_t share)
 	return hold ? hold->host : NULL;
 }
 
+/* A node that runs nothing for the job but steps needs only its own share, and the first. */
+static bool needs_every_share(const struct cluster *cluster, uint32_t share)
+{
+	const struct hook_settings *hooks = &cluster->config->hooks;
+
+	return share == 0 || hooks->prolog.count > 0 || hooks->epilog.count > 0;
+}
+
 struct launch *run_describe(const struct cluster *cluster, const struct job *job, uint32_t share)
 {
-	const struct share *own = &job->run->shares.items[share];
 	struct launch *launch = MUST(record_new(&launch_record));
+	struct job told = *job;
+	struct run run = *job->run;
+	struct share pair[] = { run.shares.items[0], run.shares.items[share] };
 
-	launch->job = MUST(record_copy(&job_record, job));
+	told.run = &run;
+	launch->share = share;
+	/* Or a job on N nodes would cost N times N. */
+	if (!needs_every_share(cluster, share)) {
+		run.shares.items = pair;
+		run.shares.count = ARRAY_SIZE(pair);
+		launch->share = 1;
+	}
+	launch->job = MUST(record_copy(&job_record, &told));
 	launch->needs = MUST(record_copy(&job_needs_record, job->needs));
 	launch->details = MUST(record_copy(&job_details_record, job->details));
-	launch->share = share;
-	add_devices(launch, host_find(cluster, own->node), own);
+	add_devices(launch, run_host(job, share), &pair[1]);
 	return launch;
 }
 

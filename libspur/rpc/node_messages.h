@@ -39,7 +39,7 @@ struct hello {
 DECLARE_RECORD(hello);
 
 struct launch {
-	struct job *job; /* with its run */
+	struct job *job; /* with its run, which may lack the shares of other nodes */
 	struct job_needs *needs;
 	struct job_details *details;
 	uint32_t share;			   /* this node's; a batch job's script runs on share 0 */

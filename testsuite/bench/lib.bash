@@ -16,7 +16,7 @@ drive() { "$scratch/drive" "$@"; }
 
 # Many more CPUs than the machine has, so that a scheduler on a timer is not starved.
 # shellcheck disable=SC2034 # The benchmarks use it.
-site=(DefMemPerCPU=100 MinJobAge=2 MaxJobCount=3000000 MaxArraySize=1000001 MessageTimeout=60
+site=(DefMemPerCPU=100 MinJobAge=2 MaxJobCount=60000000 MaxArraySize=1000001 MessageTimeout=60
 	"PluginDir=$prefix/lib/spur")
 
 # median TRIES COMMAND...: of the number that a command prints.

@@ -10,10 +10,10 @@ enum { MOST_EDIT_TEXT = 64 << 10, MOST_EDITS_OF_A_USER = 256 };
 
 uint32_t user_id_of(const char *name)
 {
-	SCOPED(user) user = { 0 };
 	struct error unknown;
+	uid_t user_id;
 
-	return user_by_name(&user, name, &unknown) < 0 ? NO_VAL : user.uid;
+	return user_parse(name, &user_id, &unknown) < 0 ? NO_VAL : user_id;
 }
 
 int transaction_look_up(void *body, struct error *err)

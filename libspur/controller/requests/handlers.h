@@ -28,7 +28,7 @@ int reservation_look_up(void *body, struct error *err);
 /* ../registry/handlers.c */
 request_handler handle_read_registry, handle_edit_registry, handle_read_usage;
 int transaction_look_up(void *body, struct error *err);
-/* It asks the system, which may be slow. NO_VAL for an unknown name. */
+/* It asks the system, which may be slow. A number is its own id, and an unknown name NO_VAL. */
 uint32_t user_id_of(const char *name);
 
 /* status.c */
