@@ -39,6 +39,7 @@ SPUR_NEED([JWT], [libjwt < 3])
 SPUR_NEED([MICROHTTPD], [libmicrohttpd >= 0.9.71])
 SPUR_NEED([NCURSES], [ncursesw])
 SPUR_NEED([PMIX], [pmix >= 4.2])
+SPUR_NEED([RAFT], [raft])
 SPUR_NEED([CMOCKA], [cmocka])
 AC_CHECK_LIB([ltdl], [lt_dlopen], [AC_SUBST([LTDL_LIBS], [-lltdl])],
   [AC_MSG_ERROR([libltdl is missing: scripts/install-deps installs it])])

@@ -536,6 +536,28 @@ int spur_cluster_status(spur_cluster_status_t *status);
 /* Stops a personal cluster and waits until it has gone. Its jobs are kept, and run on. */
 int spur_cluster_stop(void);
 
+typedef enum spur_controller_role {
+	SPUR_CONTROLLER_DOWN,
+	SPUR_CONTROLLER_WAITING, /* for the others, for a copy of the store, or for room on its disk
+				  */
+	SPUR_CONTROLLER_FOLLOWER,
+	SPUR_CONTROLLER_LEADER, /* as one that is alone always is */
+} spur_controller_role_t;
+
+/* Later releases add members at the end. */
+typedef struct spur_controller_info {
+	const char *host;
+	uint32_t index, count;
+	spur_controller_role_t role;
+	uint64_t lag; /* how many commits a follower has yet to apply */
+	uint64_t latency_us;
+	int error_code; /* why it is down, or 0 */
+} spur_controller_info_t;
+
+/* Pings every controller, and then calls `visit` for each, in the order of slurm.conf. */
+int spur_walk_controllers(void (*visit)(const spur_controller_info_t *controller, void *context),
+			  void *context);
+
 /* Trying a policy. See spur_simulate(3). */
 
 /* A job of a recorded workload. What is 0 or NULL is left to the cluster's defaults. */
@@ -579,6 +601,7 @@ typedef struct spur_daemon_options {
 	int verbosity;		 /* added to the configured log level */
 	bool foreground;
 	const char *node_line; /* NULL, or a NodeName line for an agent whose node was created */
+	bool secedes;	       /* a controller that has been one of several is to go on alone */
 } spur_daemon_options_t;
 
 /* Each takes over the process, signals and all, and returns once the daemon has stopped. */

@@ -20,6 +20,9 @@ struct uplink {
 	struct escort *escort; /* while it is reaching the controller over the network */
 	struct link *link;
 	struct heartbeat *heartbeat;
+	uint32_t controller; /* the one that it is trying */
+	uint32_t tries;	     /* since it was last welcomed */
+	uint64_t term;
 	bool is_remote;
 	bool welcomed;
 	uint64_t connected_ms, pause_ms;
@@ -39,10 +42,16 @@ static void complain(struct uplink *uplink, enum log_level level, const struct e
 /* The pause grows slowly, so that a controller that restarts is found again in a moment. */
 static void retry_later(struct uplink *uplink)
 {
+	uint32_t count = dial_controller_count(uplink->site->config);
 	uint64_t pause_ms = uplink->pause_ms;
 
 	if (uv_is_closing((uv_handle_t *)&uplink->retry))
 		return;
+	uplink->controller = (uplink->controller + 1) % count;
+	if (++uplink->tries % count != 0) {
+		uv_timer_start(&uplink->retry, on_retry, 0, 0);
+		return;
+	}
 	if (uplink->is_remote)
 		pause_ms += uv_hrtime() % (pause_ms + SHORTEST_NETWORK_PAUSE_MS);
 	uv_timer_start(&uplink->retry, on_retry, pause_ms, 0);
@@ -76,8 +85,14 @@ static void on_link_closed(void *owner)
 
 static int hear_answer(struct uplink *uplink, const struct frame *frame, struct error *err)
 {
-	if (frame_decode(frame, NULL, NULL, err) < 0)
+	struct mandate mandate = mandate_unset();
+
+	if (frame_decode(frame, &mandate_record, &mandate, err) < 0)
 		return error_wrap(err, "the controller refused node %s", uplink->site->node->name);
+	if (mandate.term && mandate.term < uplink->term)
+		return error_set(err, EPROTO, "refused a leader that has been deposed");
+	uplink->term = mandate.term;
+	uplink->tries = 0;
 	log_info("connected to the controller");
 	free(TAKE(uplink->last_complaint));
 	uplink->welcomed = true;
@@ -97,7 +112,9 @@ static void on_frame(void *owner, const struct frame *frame)
 					hear_answer(uplink, frame, &err);
 
 	if (status < 0) {
-		complain(uplink, LOG_LEVEL_ERROR, &err);
+		complain(uplink,
+			 err.code == ESLURM_IN_STANDBY_MODE ? LOG_LEVEL_DEBUG : LOG_LEVEL_ERROR,
+			 &err);
 		link_close(uplink->link);
 	}
 }
@@ -107,7 +124,7 @@ static void fail_to_connect(struct uplink *uplink, struct error err)
 	bool is_refusal = err.code == SLURM_PROTOCOL_AUTHENTICATION_ERROR;
 
 	if (uplink->is_remote)
-		dial_blame_controller(uplink->site->config, &err);
+		dial_blame_controller(uplink->site->config, uplink->controller, &err);
 	else
 		error_wrap(&err, "waiting for the controller");
 	complain(uplink, is_refusal ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, &err);
@@ -131,6 +148,7 @@ static void say_hello(struct uplink *uplink, struct connection *connection)
 	uplink->connected_ms = uv_now(loop);
 	uplink->heartbeat = heartbeat_start(loop, uplink->link, uplink->site->config);
 	uplink->events->introduce(uplink->owner, &hello);
+	hello.term = uplink->term;
 	link_send(uplink->link, &msg_hello, &hello);
 }
 
@@ -155,8 +173,9 @@ static int set_out(struct uplink *uplink, struct error *err)
 	if (!trust)
 		return -1;
 	uplink->open_handles++;
-	uplink->escort = escort_start(uplink->crew, MUST(dial_controller(config, trust)),
-				      config->message_timeout_s, on_reached, uplink);
+	uplink->escort = escort_start(uplink->crew,
+				      MUST(dial_controller(config, uplink->controller, trust)),
+				      dial_patience_s(config, uplink->tries), on_reached, uplink);
 	return 0;
 }
 
@@ -164,7 +183,12 @@ static void on_retry(uv_timer_t *timer)
 {
 	struct uplink *uplink = timer->data;
 	struct error err;
-	int fd = dial_controller_locally(uplink->site->config, PARTY_NODE, &err);
+
+	/* The configuration may have been read again. */
+	uplink->controller %= dial_controller_count(uplink->site->config);
+
+	int fd =
+		dial_controller_locally(uplink->site->config, uplink->controller, PARTY_NODE, &err);
 
 	uplink->is_remote = fd == DIAL_ELSEWHERE;
 	if (fd >= 0)

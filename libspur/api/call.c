@@ -6,6 +6,7 @@
 #include "api/client.h"
 #include "api/result.h"
 #include "base/times.h"
+#include "rpc/dial.h"
 
 enum {
 	SECOND_US = 1000000,
@@ -28,6 +29,9 @@ struct exchange {
 	struct client *client;
 	uint64_t give_up_us; /* when to stop looking for an absent controller, or 0 for never */
 	uint64_t pause_us;
+	uint32_t tries;
+	bool has_replies;
+	bool met_follower;
 };
 
 /* Of two deadlines, either of which may be 0 for none. */
@@ -45,6 +49,28 @@ static uint64_t timeout_from_now(const struct exchange *exchange)
 {
 	return clock_monotonic_us() +
 	       (uint64_t)exchange->client->config->message_timeout_s * SECOND_US;
+}
+
+static bool has_alternatives(const struct exchange *exchange)
+{
+	return config_is_replicated(exchange->client->config) && !exchange->client->is_pinned;
+}
+
+/* When to try another controller, if this one is silent. */
+static uint64_t patience_from_now(const struct exchange *exchange, uint32_t factor)
+{
+	const struct config *config = exchange->client->config;
+
+	return MIN(timeout_from_now(exchange),
+		   clock_monotonic_us() +
+			   (uint64_t)factor * dial_patience_s(config, exchange->tries) * SECOND_US);
+}
+
+/* A leader that is cut off or paused is silent, so a request that can bear it goes elsewhere. */
+static bool may_go_elsewhere(const struct exchange *exchange)
+{
+	return has_alternatives(exchange) && exchange->call->message->repeatable &&
+	       !exchange->has_replies;
 }
 
 /* Waits for input on fd, which may be -1, or for the deadline. Fails only if it is interrupted. */
@@ -67,6 +93,8 @@ static enum ending classify(const struct exchange *exchange, struct error *err)
 		return ENDED_LOST;
 	if (err->code != SLURM_PROTOCOL_SOCKET_IMPL_TIMEOUT)
 		return ENDED_BROKEN;
+	if (may_go_elsewhere(exchange))
+		return ENDED_LOST;
 	if (has_passed(exchange->call->deadline_us))
 		error_code(err, ETIMEDOUT);
 	else
@@ -81,10 +109,12 @@ static int receive(struct exchange *exchange, struct frame *frame, struct error 
 {
 	const struct call *call = exchange->call;
 	struct channel *channel = &exchange->client->channel;
+	uint64_t timeout_us = may_go_elsewhere(exchange) || exchange->client->is_pinned ?
+				      patience_from_now(exchange, 2) :
+				      timeout_from_now(exchange);
 
-	channel->deadline_us = call->patience == PATIENCE_ENDLESS ?
-				       call->deadline_us :
-				       earlier(call->deadline_us, timeout_from_now(exchange));
+	channel->deadline_us =
+		earlier(call->deadline_us, call->patience == PATIENCE_ENDLESS ? 0 : timeout_us);
 	if (call->interruptible && channel->consumed == channel->input.size &&
 	    doze(call, channel->fd, channel->deadline_us, err) < 0)
 		return -1;
@@ -123,6 +153,10 @@ static enum ending read_replies(struct exchange *exchange, struct error *err)
 		}
 		if (frame.flags & FRAME_REFUSAL) {
 			frame_decode(&frame, NULL, NULL, err);
+			if (err->code == ESLURM_IN_STANDBY_MODE) {
+				exchange->met_follower = true;
+				return ENDED_UNHEARD;
+			}
 			return frame.id == call->message->id ? ENDED_REFUSED : ENDED_BROKEN;
 		}
 		if (deliver(call, &frame, err) < 0)
@@ -131,6 +165,7 @@ static enum ending read_replies(struct exchange *exchange, struct error *err)
 			return ENDED_ANSWERED;
 		/* The time that a slow reader takes is not the controller's to answer for. */
 		exchange->give_up_us = timeout_from_now(exchange);
+		exchange->has_replies = true;
 	}
 }
 
@@ -152,7 +187,7 @@ static enum ending attempt(struct exchange *exchange, struct error *err)
 
 	if (client->channel.fd < 0 &&
 	    client_connect(client, !call->never_starts,
-			   earlier(call->deadline_us, timeout_from_now(exchange)), err) < 0)
+			   earlier(call->deadline_us, patience_from_now(exchange, 1)), err) < 0)
 		return err->code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ? ENDED_UNHEARD :
 										ENDED_BROKEN;
 
@@ -163,6 +198,20 @@ static enum ending attempt(struct exchange *exchange, struct error *err)
 	if (call->patience == PATIENCE_ENDLESS)
 		exchange->give_up_us = 0;
 	return read_replies(exchange, err);
+}
+
+static int give_up(const struct exchange *exchange, struct error *err)
+{
+	const struct config *config = exchange->client->config;
+
+	if (exchange->met_follower)
+		error_set(
+			err, ESLURM_IN_STANDBY_MODE,
+			"no controller leads, as more than half of the %u must be up and in touch: see scontrol ping",
+			config->controller_hosts.count);
+	else if (err->code != SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR)
+		error_wrap(err, "the controller of %s hung up; see its log", config->cluster_name);
+	return error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
 }
 
 /* Waits before another attempt, or fails if there is to be none. */
@@ -178,12 +227,17 @@ static int prepare_retry(struct exchange *exchange, enum ending ending, struct e
 		*call->repeat = true;
 	if (has_passed(call->deadline_us))
 		return error_code(err, ETIMEDOUT);
-	if (call->patience == PATIENCE_NONE || has_passed(exchange->give_up_us)) {
-		if (err->code != SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR)
-			error_wrap(err, "the controller of %s hung up; see its log",
-				   exchange->client->config->cluster_name);
-		return error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
+	/* It rests, or gives up, only when each controller has had a try. */
+	if (has_alternatives(exchange)) {
+		struct client *client = exchange->client;
+
+		client->controller = (client->controller + 1) %
+				     dial_controller_count(client->config);
+		if (++exchange->tries % dial_controller_count(client->config) != 0)
+			return 0;
 	}
+	if (call->patience == PATIENCE_NONE || has_passed(exchange->give_up_us))
+		return give_up(exchange, err);
 
 	uint64_t wake_us = clock_monotonic_us() + exchange->pause_us;
 

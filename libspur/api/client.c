@@ -22,6 +22,7 @@ static const char *const variable_names[] = { "SPUR_CONF", "SPUR_HOME", "SLURM_C
 struct loaded_config {
 	atomic_uint references;
 	struct config *config;
+	uint32_t leader; /* the controller that last served a call; guarded by the mutex */
 	char *variables[ARRAY_SIZE(variable_names)];
 	struct trust *trusts[PARTY_CONTROLLER + 1]; /* guarded by the mutex */
 };
@@ -133,7 +134,8 @@ static int dial_network(struct client *client, uint64_t deadline_us, struct erro
 	if (!trust)
 		return -1;
 
-	struct dialling dialling = { dial_controller(client->config, trust), CONNECTION_CLOSED };
+	struct dialling dialling = { dial_controller(client->config, client->controller, trust),
+				     CONNECTION_CLOSED };
 
 	if (!dialling.handshake)
 		return error_code(err, ENOMEM);
@@ -144,7 +146,7 @@ static int dial_network(struct client *client, uint64_t deadline_us, struct erro
 	*err = dialling.err;
 	if (err->code == SLURM_COMMUNICATIONS_CONNECTION_ERROR)
 		error_recode(err, SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR);
-	return dial_blame_controller(client->config, err);
+	return dial_blame_controller(client->config, client->controller, err);
 }
 
 /* Returns a descriptor, and gives the channel the TLS session if there is one. */
@@ -157,7 +159,7 @@ static int dial(struct client *client, bool may_start, uint64_t deadline_us, str
 		return -1;
 
 	int fd = personal ? personal_connect(config, may_start, err) :
-			    dial_controller_locally(config, PARTY_USER, err);
+			    dial_controller_locally(config, client->controller, PARTY_USER, err);
 
 	if (fd == DIAL_ELSEWHERE)
 		return dial_network(client, deadline_us, err);
@@ -261,6 +263,7 @@ static int borrow(struct client *client, bool with_connection, struct error *err
 		kept.loaded->references++;
 		client->loaded = kept.loaded;
 		client->config = kept.loaded->config;
+		client->controller = kept.loaded->leader;
 		if (with_connection)
 			move_connection(client, &kept.idle);
 	}
@@ -301,14 +304,16 @@ void client_clear(struct client *client)
 	int saved = errno;
 	struct channel *channel = &client->channel;
 
-	if (channel->fd >= 0 && channel->consumed == channel->input.size) {
+	if (channel->fd >= 0 && !client->is_pinned && channel->consumed == channel->input.size) {
 		if (channel->input.capacity > LARGEST_IDLE_BUFFER) {
 			buffer_clear(&channel->input);
 			channel->consumed = 0;
 		}
 		lock();
-		if (kept.loaded == client->loaded && kept.idle.channel.fd < 0)
+		if (kept.loaded == client->loaded && kept.idle.channel.fd < 0) {
+			kept.loaded->leader = client->controller;
 			move_connection(&kept.idle, client);
+		}
 		unlock();
 	}
 	disconnect(client);

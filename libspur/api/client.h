@@ -21,6 +21,8 @@ struct credentials {
 struct client {
 	const struct config *config;
 	struct channel channel; /* its fd is -1 while there is no connection */
+	uint32_t controller;	/* the index of the one to call */
+	bool is_pinned;		/* to that one, whether or not it leads */
 
 	/* The rest is client.c's. */
 	struct loaded_config *loaded;

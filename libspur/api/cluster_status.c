@@ -57,6 +57,15 @@ static bool is_absence(const struct error *err)
 	       err->code == SLURM_COMMUNICATIONS_RECEIVE_ERROR;
 }
 
+/* A follower would answer a ping, and has no jobs to count. */
+static int ping_leader(const struct config *config, struct controller_status *status,
+		       struct error *err)
+{
+	if (config_is_replicated(config) && ask(config, &msg_statistics, NULL, NULL, err) < 0)
+		return -1;
+	return ask(config, &msg_ping, NULL, status, err);
+}
+
 static int read_status(spur_cluster_status_t *status, struct error *err)
 {
 	AUTO(config) config = load_config(err);
@@ -65,7 +74,7 @@ static int read_status(spur_cluster_status_t *status, struct error *err)
 	if (!config)
 		return -1;
 
-	bool running = ask(config, &msg_ping, NULL, &controller, err) == 0;
+	bool running = ping_leader(config, &controller, err) == 0;
 
 	if (!running && !is_absence(err))
 		return -1;

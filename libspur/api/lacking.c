@@ -37,10 +37,6 @@ list_t *slurmdb_federations_remove(void *db_conn, slurmdb_federation_cond_t *fed
 	GIVES_NULL
 
 #undef LACK
-#define LACK "failover"
-int slurm_takeover(int backup_inx) FAILS
-
-#undef LACK
 #define LACK "heterogeneous jobs"
 list_t *slurm_allocate_het_job_blocking(list_t *descs, time_t timeout,
 	void (*pending_callback)(slurm_step_id_t *)) GIVES_NULL

@@ -285,3 +285,11 @@ void config_walk_cgroup_settings(const struct config *config,
 char *config_read_setting(const struct config_source *source, const char *key, struct error *err);
 /* The same for a client, which reads the files again only for a key that it has not loaded. */
 char *config_recall_setting(const struct config *config, const char *key, struct error *err);
+
+/* Fewer than three controllers could not outvote one that is cut off. */
+enum { LEAST_REPLICAS = 3 };
+
+static inline bool config_is_replicated(const struct config *config)
+{
+	return config->controller_hosts.count >= LEAST_REPLICAS;
+}

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/vec.h"
+#include "plugin/raft_calls.h"
 
 /* A kind's table opens with its size, and the functions that it must have come next. */
 struct any_ops {
@@ -28,6 +29,7 @@ static const struct kind {
 	{ "mpi", sizeof(struct spur_mpi_ops), 4 },
 	{ "preempt", sizeof(struct spur_preempt_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
+	{ "replication", sizeof(struct raft_calls) },
 	{ "select", sizeof(struct spur_select_ops) },
 	{ "tls", sizeof(struct spur_tls_ops), 7 },
 };

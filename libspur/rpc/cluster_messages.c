@@ -28,6 +28,7 @@ DEFINE_MESSAGE(set_log_level, 219, .body = &control_record, .repeatable = true);
 DEFINE_MESSAGE(set_scheduler_log, 225, .body = &control_record, .repeatable = true);
 DEFINE_MESSAGE(set_debug_flags, 226, .body = &control_record, .repeatable = true);
 DEFINE_MESSAGE(set_dampening, 227, .body = &control_record, .repeatable = true);
+DEFINE_MESSAGE(take_over, 903, .body = &control_record, .repeatable = true);
 
 #define RECORD struct query
 static const struct field query_fields[] = {
@@ -123,9 +124,9 @@ DEFINE_RECORD(statistics);
 
 #define RECORD struct controller_status
 static const struct field controller_status_fields[] = {
-	FIELD(1, version),   FIELD(2, pid),	     FIELD(3, nodes),
-	FIELD(4, cpus),	     FIELD(5, jobs_pending), FIELD(6, jobs_running),
-	FIELD(7, memory_mb), FIELD(8, start_time),   FIELD(9, caller_id),
+	FIELD(1, version),	FIELD(2, pid),		FIELD(3, nodes),     FIELD(4, cpus),
+	FIELD(5, jobs_pending), FIELD(6, jobs_running), FIELD(7, memory_mb), FIELD(8, start_time),
+	FIELD(9, caller_id),	FIELD(10, role),	FIELD(11, position),
 };
 #undef RECORD
 DEFINE_RECORD(controller_status);
@@ -133,7 +134,7 @@ DEFINE_RECORD(controller_status);
 #define RECORD struct control
 static const struct field control_fields[] = {
 	FIELD(1, agents_too), FIELD(2, log_level), FIELD(3, flags_on),
-	FIELD(4, flags_off),  FIELD(5, dampening),
+	FIELD(4, flags_off),  FIELD(5, dampening), FIELD(6, controller),
 };
 #undef RECORD
 DEFINE_RECORD(control);

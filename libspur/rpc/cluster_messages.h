@@ -87,6 +87,8 @@ struct controller_status {
 	uint64_t memory_mb;
 	time_t start_time;
 	uint32_t caller_id;
+	uint8_t role;	   /* spur_controller_role_t */
+	uint64_t position; /* in the replicated log */
 };
 DECLARE_RECORD(controller_status);
 
@@ -97,8 +99,9 @@ struct control {
 	uint32_t log_level;	      /* for msg_set_log_level and msg_set_scheduler_log */
 	uint64_t flags_on, flags_off; /* for msg_set_debug_flags */
 	uint16_t dampening;	      /* for msg_set_dampening */
+	uint32_t controller;	      /* for msg_take_over */
 };
 DECLARE_RECORD(control);
 
-extern const struct message msg_reconfigure, msg_shutdown, msg_set_log_level;
+extern const struct message msg_reconfigure, msg_shutdown, msg_set_log_level, msg_take_over;
 extern const struct message msg_set_scheduler_log, msg_set_debug_flags, msg_set_dampening;

@@ -46,12 +46,23 @@ static int dial_locally(const struct config *config, const char *path, uid_t own
 	return fd >= 0 || is_here || config->source.home ? fd : DIAL_ELSEWHERE;
 }
 
-int dial_controller_locally(const struct config *config, enum party self, struct error *err)
+uint32_t dial_own_controller(const struct config *config)
 {
-	if (self == PARTY_USER && !text_is_empty(getenv("SLURM_JWT")))
+	for (uint32_t i = 0; i < config->controller_hosts.count; i++)
+		if (is_this_host(config->controller_hosts.items[i]))
+			return i;
+	return NO_VAL;
+}
+
+int dial_controller_locally(const struct config *config, uint32_t index, enum party self,
+			    struct error *err)
+{
+	bool is_here = is_this_host(config->controller_hosts.items[index]);
+
+	if ((self == PARTY_USER && !text_is_empty(getenv("SLURM_JWT"))) ||
+	    (!is_here && config_is_replicated(config)))
 		return DIAL_ELSEWHERE;
-	return dial_locally(config, config->socket_path, config->slurm_user,
-			    is_this_host(config->controller_hosts.items[0]), err);
+	return dial_locally(config, config->socket_path, config->slurm_user, is_here, err);
 }
 
 int dial_agent_locally(const struct config *config, const char *socket_path, struct error *err)
@@ -59,21 +70,22 @@ int dial_agent_locally(const struct config *config, const char *socket_path, str
 	return dial_locally(config, socket_path, config->slurmd_user, false, err);
 }
 
-const char *dial_controller_address(const struct config *config)
+static const char *address_of(const struct config *config, uint32_t index)
 {
-	return text_or(config->network.controller_address, config->controller_addresses.items[0]);
+	return text_or(config->network.controller_address,
+		       config->controller_addresses.items[index]);
 }
 
-struct handshake *dial_controller(const struct config *config, struct trust *trust)
+struct handshake *dial_controller(const struct config *config, uint32_t index, struct trust *trust)
 {
-	return handshake_call(trust, dial_controller_address(config), config->controller_port,
+	return handshake_call(trust, address_of(config, index), config->controller_port,
 			      config->network.connect_timeout_s);
 }
 
-int dial_blame_controller(const struct config *config, struct error *err)
+int dial_blame_controller(const struct config *config, uint32_t index, struct error *err)
 {
 	return error_wrap(err, "cannot reach the controller at %s port %u",
-			  dial_controller_address(config), config->controller_port);
+			  address_of(config, index), config->controller_port);
 }
 
 static void advance(struct dialling *dialling)

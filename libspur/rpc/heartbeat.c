@@ -4,6 +4,9 @@
 
 enum { LONGEST_INTERVAL_MS = 10000, INTERVALS_IN_TIMEOUT = 6, FATAL_INTERVALS = 3 };
 
+/* Where another controller may have taken over, a silent one is given up sooner. */
+enum { REPLICATED_INTERVAL_MS = 2000 };
+
 struct heartbeat {
 	uv_timer_t timer;
 	struct link *link;
@@ -25,11 +28,13 @@ static void on_tick(uv_timer_t *timer)
 struct heartbeat *heartbeat_start(uv_loop_t *loop, struct link *link, const struct config *config)
 {
 	uint64_t interval_ms = config->slurmd_timeout_s * 1000 / INTERVALS_IN_TIMEOUT;
+	uint64_t longest_ms = config_is_replicated(config) ? REPLICATED_INTERVAL_MS :
+							     LONGEST_INTERVAL_MS;
 
 	if (config->source.home)
 		return NULL;
-	if (interval_ms == 0 || interval_ms > LONGEST_INTERVAL_MS)
-		interval_ms = LONGEST_INTERVAL_MS;
+	if (interval_ms == 0 || interval_ms > longest_ms)
+		interval_ms = longest_ms;
 
 	struct heartbeat *heartbeat = MUST_NEW(struct heartbeat);
 

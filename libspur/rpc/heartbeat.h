@@ -8,7 +8,7 @@
 
 struct heartbeat;
 
-/* The interval is a sixth of SlurmdTimeout, up to ten seconds. NULL for a personal cluster. */
+/* The interval is a sixth of SlurmdTimeout, within a bound. NULL for a personal cluster. */
 struct heartbeat *heartbeat_start(uv_loop_t *loop, struct link *link, const struct config *config);
 
 /* Each of these accepts NULL. */

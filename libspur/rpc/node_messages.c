@@ -1,6 +1,6 @@
 #include "rpc/node_messages.h"
 
-DEFINE_MESSAGE(hello, 300, .body = &hello_record);
+DEFINE_MESSAGE(hello, 300, .body = &hello_record, .reply = &mandate_record);
 DEFINE_MESSAGE(run_ended, 301, .body = &run_end_record);
 DEFINE_MESSAGE(node_load, 302, .body = &node_record);
 DEFINE_MESSAGE(launch, 303, .body = &launch_record);
@@ -22,11 +22,16 @@ DEFINE_RECORD(run_id);
 
 #define RECORD struct hello
 static const struct field hello_fields[] = {
-	NESTED(1, node, node), FIELD(2, epoch), LIST(3, runs, run_id),
-	FIELD(4, problem),     FIELD(5, key),	FIELD(6, port),
+	NESTED(1, node, node), FIELD(2, epoch), LIST(3, runs, run_id), FIELD(4, problem),
+	FIELD(5, key),	       FIELD(6, port),	FIELD(7, term),
 };
 #undef RECORD
 DEFINE_RECORD(hello);
+
+#define RECORD struct mandate
+static const struct field mandate_fields[] = { FIELD(1, term) };
+#undef RECORD
+DEFINE_RECORD(mandate);
 
 #define RECORD struct launch
 static const struct field launch_fields[] = {

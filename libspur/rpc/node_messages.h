@@ -35,8 +35,14 @@ struct hello {
 	char *problem;		 /* why it should be drained, or NULL */
 	struct digest key;	 /* with which to seal permits for it */
 	uint16_t port;		 /* on which it listens, or 0 */
+	uint64_t term;		 /* the latest that it has been welcomed with */
 };
 DECLARE_RECORD(hello);
+
+struct mandate {
+	uint64_t term; /* of the leader, or 0 from a controller that is alone */
+};
+DECLARE_RECORD(mandate);
 
 struct launch {
 	struct job *job; /* with its run, which may lack the shares of other nodes */

@@ -28,6 +28,10 @@ enum store_table {
 	TABLE_JOBS = 'j',
 	TABLE_COUNTERS = 'k',
 	TABLE_STEPS = 'l', /* and these come and go with them */
+	/* In a replica's log, which is a store of its own. */
+	TABLE_LOG = 'e',
+	TABLE_LOG_BASE = 's',
+	TABLE_BALLOT = 'v',
 };
 
 enum { STORE_LONGEST_NAME = 255 };

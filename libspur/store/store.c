@@ -4,16 +4,23 @@
 #include <linux/magic.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/vfs.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "store/file.h"
 
+#define STORE_FILE "spur.mdb"
+#define LOCK_FILE STORE_FILE "-lock"
+#define RESERVE_FILE "spur.reserve"
+
 enum { RESERVE_SIZE = 1 << 20 };
 
 struct store {
+	char *folder;
 	MDB_env *env;
+	pthread_mutex_t commit_lock;
 	/* Readers share it. Growing the map under one would be a SIGBUS. */
 	pthread_rwlock_t map_lock;
 	int reserve_fd; /* the lock against other processes is on this file too */
@@ -30,7 +37,7 @@ struct snapshot {
 
 static int claim_folder(struct store *store, const char *folder, struct error *err)
 {
-	AUTO_FREE char *reserve = MUST(text_format("%s/spur.reserve", folder));
+	AUTO_FREE char *reserve = MUST(text_format("%s/" RESERVE_FILE, folder));
 	struct flock lock = { .l_type = F_WRLCK };
 	struct statfs disk;
 
@@ -49,7 +56,7 @@ static int claim_folder(struct store *store, const char *folder, struct error *e
 	return 0;
 }
 
-static struct store *store_new(void)
+static struct store *store_new(const char *folder)
 {
 	struct store *store = MUST_NEW(struct store);
 	pthread_rwlockattr_t kind;
@@ -59,14 +66,16 @@ static struct store *store_new(void)
 	pthread_rwlockattr_setkind_np(&kind, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
 	pthread_rwlock_init(&store->map_lock, &kind);
 	pthread_rwlockattr_destroy(&kind);
+	pthread_mutex_init(&store->commit_lock, NULL);
+	store->folder = must_strdup(folder);
 	store->reserve_fd = -1;
 	return store;
 }
 
 struct store *store_open(const char *folder, struct error *err)
 {
-	AUTO(store) store = store_new();
-	AUTO_FREE char *path = MUST(text_format("%s/spur.mdb", folder));
+	AUTO(store) store = store_new(folder);
+	AUTO_FREE char *path = MUST(text_format("%s/" STORE_FILE, folder));
 	struct error full;
 
 	if (claim_folder(store, folder, err) < 0)
@@ -89,7 +98,44 @@ void store_close(struct store *store)
 	mdb_env_close(store->env);
 	cleanup_descriptor(&store->reserve_fd);
 	pthread_rwlock_destroy(&store->map_lock);
+	pthread_mutex_destroy(&store->commit_lock);
+	free(store->folder);
 	free(store);
+}
+
+void store_delete_folder(const char *folder)
+{
+	static const char *const files[] = { STORE_FILE, STORE_FILE ".new", LOCK_FILE,
+					     RESERVE_FILE };
+	AUTO_CLOSE int fd = open(folder, O_DIRECTORY | O_CLOEXEC);
+
+	ARRAY_FOREACH (file, files)
+		unlinkat(fd, *file, 0);
+	rmdir(folder);
+}
+
+void store_delete(struct store *store)
+{
+	if (store)
+		store_delete_folder(store->folder);
+	store_close(store);
+}
+
+void store_replace(struct store *store, struct store *successor)
+{
+	AUTO_FREE char *from = MUST(text_format("%s/" STORE_FILE, successor->folder));
+	AUTO_FREE char *to = MUST(text_format("%s/" STORE_FILE, store->folder));
+	AUTO_CLOSE int folder = open(store->folder, O_DIRECTORY | O_CLOEXEC);
+
+	pthread_rwlock_wrlock(&store->map_lock);
+	mdb_env_close(TAKE(store->env));
+	/* A backup that is under way keeps the old file, and the old list of its readers. */
+	unlinkat(folder, LOCK_FILE, 0);
+	must_succeed(rename(from, to));
+	must_succeed(fsync(folder));
+	store_delete(successor);
+	must_succeed(store_file_map(&store->env, to, 0) ? -1 : 0);
+	pthread_rwlock_unlock(&store->map_lock);
 }
 
 static void give_up_reserve(struct store *store)
@@ -158,10 +204,12 @@ int store_commit(struct store *store, const struct batch *batch, struct error *e
 {
 	int code;
 
+	pthread_mutex_lock(&store->commit_lock);
 	/* A backup that was killed would otherwise pin its snapshot for ever. */
 	mdb_reader_check(store->env, NULL);
 	while ((code = try_commit(store, batch)) == MDB_MAP_FULL)
 		double_map(store);
+	pthread_mutex_unlock(&store->commit_lock);
 	if (!code)
 		return 0;
 	give_up_reserve(store);

@@ -1,4 +1,4 @@
-/* The controller's durable state: one LMDB file. Any thread may read, and one at a time commits. */
+/* The controller's durable state: one LMDB file. Any thread may read or commit. */
 #pragma once
 #include "store/batch.h"
 
@@ -10,11 +10,18 @@ struct store;
 /*
  * Opens the store in a folder, making both if need be, and locks it against other processes.
  * A store that is damaged or from a newer release is refused, and left as it is.
- * It forks, so call it before any thread is made.
+ * It forks, and waits for the child.
  */
 struct store *store_open(const char *folder, struct error *err);
 void store_close(struct store *store);
 DEFINE_CLEANUP(store, store_close);
+
+/* Each removes the files and their folder. The first closes the store too, and accepts NULL. */
+void store_delete(struct store *store);
+void store_delete_folder(const char *folder);
+
+/* Gives a store the contents of another on its disk, which it deletes. Nobody may be committing. */
+void store_replace(struct store *store, struct store *successor);
 
 /* Applies the whole batch or none of it, and syncs. Every change to the store passes here. */
 int store_commit(struct store *store, const struct batch *batch, struct error *err);

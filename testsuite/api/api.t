@@ -20,7 +20,7 @@ declared() {
 }
 is 'each function that is declared is exported' '' comm -13 <(exported) <(declared)
 is "each of Slurm's has a manual page" '' \
-	comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared | grep ^slurm)
+	comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared)
 
 run_tests guest stop_personal_cluster
 

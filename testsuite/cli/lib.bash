@@ -173,6 +173,6 @@ finish() {
 	((failures == 0 && status == 0)) || tail -n 40 "$cluster"/*.log 2>/dev/null | comment
 	echo "1..$checks"
 	rm -rf "$scratch"
-	exit $((status > 1 ? status : 0))
+	exit "$status"
 }
 trap finish EXIT

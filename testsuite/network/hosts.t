@@ -1,45 +1,10 @@
 #!/bin/bash
-# Four hosts on a switch, each with its own network, name and munged. One is cut off, and returns.
+# A controller, a login host and two nodes, apart. One is cut off, and returns.
 # shellcheck disable=SC2016
-apart=(unshare --net --mount --pid --fork --mount-proc --kill-child)
-if [[ ${1:-} != inside ]]; then
-	((EUID == 0)) && "${apart[@]}" true 2>/dev/null && exec "${apart[@]}" bash "$0" inside
-	echo '1..0 # SKIP needs root, to make network namespaces' && exit
-fi
-. "$SPUR_TEST_SOURCE/testsuite/network/lib.bash"
+. "$SPUR_TEST_SOURCE/testsuite/network/hosts.bash"
 
-declare -A addresses=([head]=10.77.0.1 [login]=10.77.0.2 [n1]=10.77.0.11 [n2]=10.77.0.12) holders
-
-on() { nsenter --target "${holders[$1]}" --net --uts --mount --wd="$PWD" "${@:2}"; }
-is_asleep() { [[ $(<"/proc/$1/comm") == sleep ]]; }
-
-add_host() {
-	unshare --net --uts --mount sleep infinity &
-	holders[$1]=$!
-	await is_asleep $! &&
-		ip link add name "to-$1" master switch up type veth peer name eth0 netns $! &&
-		on "$1" ip address add "${addresses[$1]}/24" dev eth0 &&
-		on "$1" ip link set eth0 up && on "$1" ip link set lo up && on "$1" hostname "$1" &&
-		on "$1" mount -t tmpfs -o mode=755 none "$scratch/munge" &&
-		on "$1" munged --force --key-file="$scratch/key" --socket="$MUNGE_SOCKET" \
-			--pid-file="$scratch/munge/pid" --seed-file="$scratch/munge/seed" --log-file="$scratch/munge/log"
-}
-
-for host in "${!addresses[@]}"; do echo "${addresses[$host]} $host"; done >"$scratch/hosts"
-mount --bind "$scratch/hosts" /etc/hosts
-mkdir "$scratch/munge"
-make_key "$scratch/key"
-ip link add name switch up type bridge || bail_out 'this kernel has no bridges'
-for host in "${!addresses[@]}"; do add_host "$host" 2>/dev/null || bail_out "cannot make $host"; done
-
-# Commands run on the login host.
-for name in sbatch scancel scontrol sinfo squeue srun; do eval "$name() { on login $name \"\$@\"; }"; done
+add_hosts head login n1 n2
 start_controller() { on head spurctld; }
-start_node() { on "$1" spurd; }
-unplug() { ip link set "to-$1" nomaster; }
-plug() { ip link set "to-$1" master switch; }
-# Everything ends with the namespaces.
-end_jobs() { :; }
 
 start_cluster SlurmctldHost=head "AuthInfo=socket=$MUNGE_SOCKET" SlurmdTimeout=6 ReturnToService=1 \
 	'NodeName=n[1-2] CPUs=4 RealMemory=8000 Port=6818'

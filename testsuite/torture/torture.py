@@ -1,4 +1,4 @@
-"""torture.py CLUSTER KILLS SEED: works a running cluster while it breaks its daemons.
+"""torture.py CLUSTER KILLS SEED NAME=COMMAND...: works a cluster while it breaks its daemons.
 
 Each user keeps what was acknowledged of its own jobs. A command that fails may or may not have
 taken effect, so either is then accepted. It prints a line for each finding, as "KIND: WHAT".
@@ -16,6 +16,8 @@ import time
 from pathlib import Path
 
 CLUSTER, KILLS, SEED = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
+DAEMONS = dict(word.split("=", 1) for word in sys.argv[4:])
+CONTROLLERS = [name for name in DAEMONS if name.startswith("c")]
 USERS = [4201, 4202, 4203, 4204] if os.geteuid() == 0 else [None] * 4
 MOST_SLEEPERS = 10  # of each user, which is enough to leave some waiting
 LMDB_HEADER_SIZE = 8192
@@ -151,8 +153,7 @@ def crash(daemon):
     pid = pid_of(daemon)
     os.kill(pid, signal.SIGKILL)
     await_true(lambda: is_gone(pid), f"the end of {daemon}")
-    start = ["spurctld"] if daemon == "controller" else ["spurd", "-N", daemon]
-    await_true(lambda: subprocess.run(start).returncode == 0, f"a new {daemon}")
+    await_true(lambda: subprocess.run(DAEMONS[daemon].split()).returncode == 0, f"a new {daemon}")
     tally["kill"] += 1
 
 
@@ -161,13 +162,18 @@ def await_requests(count):
     await_true(lambda: tally.total() >= goal, "the users")
 
 
-def fail_commits():
-    pid = pid_of("controller")
+def fail_commits(controller):
+    """The log's own writes would fail too, so it is emptied, and put back afterwards."""
+    pid, log = pid_of(controller), CLUSTER / f"{controller}.log"
     limits = resource.prlimit(pid, resource.RLIMIT_FSIZE)
-    refused = tally["refused"]
+    earlier = log.read_text()
+    os.truncate(log, 0)
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (LMDB_HEADER_SIZE, limits[1]))
-    await_true(lambda: tally["refused"] > refused + 2, "a commit to fail")
+    await_true(lambda: "cannot save" in log.read_text(), "a commit to fail")
+    await_requests(3)
     resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+    with log.open("a") as file:
+        file.write(earlier)
     tally["disk failure"] += 1
 
 
@@ -175,8 +181,8 @@ def wreak_havoc(chance):
     for kill in range(KILLS):
         await_requests(chance.randrange(1, 40))
         if kill == 0 or chance.random() < 0.1:
-            fail_commits()
-        crash(chance.choice(["controller", "controller", "n1", "n2"]))
+            fail_commits(chance.choice(CONTROLLERS))
+        crash(chance.choice([*DAEMONS, *CONTROLLERS]))
 
 
 def judge(jobs):

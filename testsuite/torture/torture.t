@@ -1,17 +1,8 @@
 #!/bin/bash
-# Users work while daemons are killed and commits fail. $SPUR_TEST_KILLS makes the run longer.
+# The torture test, on one controller.
 . "$SPUR_TEST_SOURCE/testsuite/cli/lib.bash"
-
-verdict() { sed -n "s/^$1: //p" findings; }
+. "$SPUR_TEST_SOURCE/testsuite/torture/lib.bash"
 
 start_cluster MessageTimeout=60 MinJobAge=100000 'NodeName=n[1-2] CPUs=16 RealMemory=16000'
-python3 "$SPUR_TEST_SOURCE/testsuite/torture/torture.py" "$cluster" "${SPUR_TEST_KILLS:-30}" \
-	"${SPUR_TEST_SEED:-1}" >findings || bail_out "the run did not finish: $(<findings)"
-verdict tally | comment
-
-is 'each acknowledged change survives' '' verdict lost
-is 'no run starts twice' '' verdict twice
-is 'history agrees with what ran' '' verdict history
-is 'no process is left' '' verdict left
-eventually 'every CPU is free' 0/32/0/32 sinfo -h -o %C
-ok 'commits did fail' grep -q "cannot save the controller's state" "$cluster/controller.log"
+torture_daemons=(controller=spurctld 'n1=spurd -N n1' 'n2=spurd -N n2')
+torture env

@@ -1,8 +1,10 @@
 /* The controller's counters, and its answer to a ping. */
 #include <slurm/spur_compat.h>
 
+#include "base/cleanup.h"
 #include "base/must.h"
 #include "base/times.h"
+#include "common/controllers.h"
 #include "common/id_cache.h"
 #include "common/json_fields.h"
 #include "common/json_records.h"
@@ -198,9 +200,22 @@ json_t *json_from_statistics(const stats_info_response_msg_t *statistics)
 	return JSON_FROM_FIELDS(statistics_fields, &record);
 }
 
-json_t *json_from_ping(const char *host, bool up, uint64_t latency_us)
+json_t *json_from_ping(const spur_controller_info_t *controller)
 {
-	return MUST(json_pack("{sosssbsIsssb}", "hostname", json_from_text(host), "pinged",
-			      up ? "UP" : "DOWN", "responding", up, "latency",
-			      (json_int_t)latency_us, "mode", "primary", "primary", true));
+	SCOPED(buffer) mode = { 0 };
+	bool is_up = !controller->error_code;
+
+	controller_put_mode(&mode, controller);
+
+	json_t *ping =
+		MUST(json_pack("{sosssbsIsssb}", "hostname", json_from_text(controller->host),
+			       "pinged", is_up ? "UP" : "DOWN", "responding", is_up, "latency",
+			       (json_int_t)controller->latency_us, "mode", buffer_text(&mode),
+			       "primary", controller->index == 0));
+
+	if (controller->count > 1) {
+		json_put(ping, "role", json_from_text(controller_role_name(controller)));
+		json_put(ping, "lag", json_from_integer(controller->lag));
+	}
+	return ping;
 }

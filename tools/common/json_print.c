@@ -167,13 +167,25 @@ void json_print_statistics(const stats_info_response_msg_t *statistics)
 			  MUST(json_pack("{so}", "statistics", json_from_statistics(statistics))));
 }
 
-void json_print_ping(const char *host, bool up)
-{
-	struct json_document document = { .list = "pings" };
-	uint64_t start_us = clock_monotonic_us();
+struct ping_list {
+	struct json_document document;
+	bool has_leader;
+};
 
-	up = up && slurm_ping(0) == 0;
-	json_document_add(&document,
-			  json_from_ping(host, up, up ? clock_monotonic_us() - start_us : 0));
-	json_document_end(&document, MUST(json_object()));
+static void add_ping(const spur_controller_info_t *controller, void *context)
+{
+	struct ping_list *list = context;
+
+	json_document_add(&list->document, json_from_ping(controller));
+	list->has_leader |= controller->role == SPUR_CONTROLLER_LEADER;
+}
+
+int json_print_pings(void)
+{
+	struct ping_list list = { { .list = "pings" } };
+
+	if (spur_walk_controllers(add_ping, &list) < 0)
+		return -1;
+	json_document_end(&list.document, MUST(json_object()));
+	return list.has_leader;
 }

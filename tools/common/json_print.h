@@ -21,5 +21,5 @@ void json_print_licenses(const slurm_license_info_t *const *licenses, size_t cou
 			 time_t last_update);
 void json_print_statistics(const stats_info_response_msg_t *statistics);
 
-/* If the controller is up, this pings it once more to measure the latency. */
-void json_print_ping(const char *host, bool up);
+/* Pings each controller. Returns 1 if any leads and 0 if not, or -1 with nothing printed. */
+int json_print_pings(void);

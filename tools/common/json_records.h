@@ -28,4 +28,4 @@ json_t *json_from_select_type(uint16_t select_type);
 json_t *json_from_reservation(const reserve_info_t *reservation);
 json_t *json_from_license(const slurm_license_info_t *license);
 json_t *json_from_statistics(const stats_info_response_msg_t *statistics);
-json_t *json_from_ping(const char *host, bool up, uint64_t latency_us);
+json_t *json_from_ping(const spur_controller_info_t *controller);

@@ -105,6 +105,12 @@ static const struct subcommand subcommands[] = {
 	{ { "show", 3 }, scontrol_show, 0, MANY, "ENTITY [NAME]", "print whole records" },
 	{ { "shutdown", 8 }, scontrol_shutdown, 0, 1, "[controller]", "stop the daemons" },
 	{ { "suspend", 2 }, scontrol_suspend, 1, MANY, "JOB...", "pause running jobs" },
+	{ { "takeover", 8 },
+	  scontrol_takeover,
+	  0,
+	  1,
+	  "[INDEX]",
+	  "hand the lead to that controller" },
 	{ { "token", 3 }, scontrol_token, 0, 2, "[KEY=VALUE...]", "print a token for SLURM_JWT" },
 	{ { "top", 3 }, scontrol_top, 1, MANY, "JOB...", "put jobs before their owner's others" },
 	{ { "uhold", 5 },
@@ -137,7 +143,6 @@ static const struct subcommand subcommands[] = {
 	LACKING("reboot", 3),
 	LACKING("schedloglevel", 3),
 	LACKING("setdebugflags", 9),
-	LACKING("takeover", 8),
 };
 
 void scontrol_list_commands(struct buffer *out)

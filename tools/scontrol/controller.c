@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/times.h"
 #include "common/cli.h"
+#include "common/controllers.h"
 #include "common/json_print.h"
 #include "scontrol/keyword.h"
 #include "scontrol/scontrol.h"
@@ -19,39 +20,54 @@ static const char *const log_levels[] = {
 	"debug", "debug2", "debug3", "debug4", "debug5",
 };
 
-static void put_ping(struct buffer *out, const char *host, bool up)
+struct roll_call {
+	struct buffer lines;
+	bool has_leader, is_refused;
+};
+
+static void hear_ping(const spur_controller_info_t *controller, void *context)
 {
-	buffer_puts(out, "Slurmctld(primary) at ");
-	text_put_escaped(out, host);
-	buffer_printf(out, " is %s\n", up ? "UP" : "DOWN");
-	if (!up && geteuid() == 0)
-		buffer_puts(out, "*****************************************\n"
-				 "** RESTORE SLURMCTLD DAEMON TO SERVICE **\n"
-				 "*****************************************\n");
+	struct roll_call *roll = context;
+
+	controller_put_ping(&roll->lines, controller);
+	roll->has_leader |= controller->role == SPUR_CONTROLLER_LEADER;
+	roll->is_refused |= controller->error_code == SLURM_PROTOCOL_AUTHENTICATION_ERROR;
+}
+
+static int print_pings_as_json(void)
+{
+	int leaders = json_print_pings();
+
+	return leaders < 0 ? cli_error("%s", spur_last_error().text) : leaders - 1;
 }
 
 int scontrol_ping(struct session *session, struct words arguments)
 {
-	SCOPED(buffer) out = { 0 };
-	AUTO_FREE char *host = spur_local_setting("SlurmctldHost");
+	struct roll_call roll = { 0 };
 
-	if (!host)
+	if (session->json)
+		return print_pings_as_json();
+	if (spur_walk_controllers(hear_ping, &roll) < 0)
 		return cli_error("%s", spur_last_error().text);
-	/* An address may follow the name, as in "head(10.0.0.1)". */
-	host[strcspn(host, "(,")] = '\0';
-
-	bool up = slurm_ping(0) == 0;
-
 	/* DOWN alone would send an administrator after the wrong fault. */
-	if (!up && errno == SLURM_PROTOCOL_AUTHENTICATION_ERROR)
+	if (roll.is_refused)
 		cli_explain();
-	if (session->json) {
-		json_print_ping(host, up);
-	} else {
-		put_ping(&out, host, up);
-		cli_print(&out);
-	}
-	return up ? 0 : -1;
+	if (!roll.has_leader && geteuid() == 0)
+		buffer_puts(&roll.lines, "*****************************************\n"
+					 "** RESTORE SLURMCTLD DAEMON TO SERVICE **\n"
+					 "*****************************************\n");
+	cli_print(&roll.lines);
+	buffer_clear(&roll.lines);
+	return roll.has_leader ? 0 : -1;
+}
+
+int scontrol_takeover(struct session *session, struct words arguments)
+{
+	uint64_t index = 1;
+
+	if (arguments.count && !text_to_number(arguments.items[0], INT_MAX, &index))
+		return cli_complain("invalid controller index: %s", arguments.items[0]);
+	return slurm_takeover((int)index) < 0 ? cli_error("%s", spur_last_error().text) : 0;
 }
 
 static void put_setting(const char *key, const char *value, void *out)

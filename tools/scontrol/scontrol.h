@@ -55,7 +55,7 @@ int scontrol_list_keys(const char *entity);
 
 /* controller.c */
 subcommand_fn scontrol_ping, scontrol_reconfigure, scontrol_setdebug, scontrol_shutdown,
-	scontrol_token;
+	scontrol_takeover, scontrol_token;
 show_fn scontrol_show_config;
 
 /* hosts.c */

@@ -7,6 +7,7 @@
 #include "base/vec.h"
 #include "common/cli.h"
 #include "common/command.h"
+#include "common/controllers.h"
 #include "common/id_cache.h"
 #include "common/json_print.h"
 #include "common/shared_options.h"
@@ -216,6 +217,17 @@ static void print_requests(const counters_t *counters, const struct settings *se
 		print_tally(tally, 16, 8);
 }
 
+static void print_controller(const spur_controller_info_t *controller, void *context)
+{
+	SCOPED(buffer) line = { 0 };
+
+	if (controller->count == 1)
+		return;
+	buffer_puts(&line, controller->index == 0 ? "\nControllers\n\t" : "\t");
+	controller_put_ping(&line, controller);
+	cli_print(&line);
+}
+
 static int show_counters(const struct settings *settings)
 {
 	counters_t *counters;
@@ -229,6 +241,7 @@ static int show_counters(const struct settings *settings)
 		print_scheduler(counters);
 		print_backfill(counters);
 		print_requests(counters, settings);
+		spur_walk_controllers(print_controller, NULL);
 	}
 	slurm_free_stats_response_msg(counters);
 	return 0;

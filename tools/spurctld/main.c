@@ -60,6 +60,8 @@ static const struct option_row rows[] = {
 	{ NULL, 'n', "NICE", "run at this nice value", .apply = set_nice },
 	{ NULL, 'v', NULL, "log more; repeat it for more still",
 	  SETS(option_count, daemon.verbosity) },
+	{ "alone", 0, NULL, "go on without the other controllers, which are gone for good",
+	  SETS(option_set_flag, daemon.secedes) },
 	{ "check", 0, NULL, "check the configuration, list what is not used, and exit",
 	  SETS(option_set_flag, check) },
 	{ "personal", 0, "HOME", "start the personal cluster whose folder is HOME",

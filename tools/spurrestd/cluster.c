@@ -51,12 +51,7 @@ static int check_found(const struct rest_request *request, size_t count, const c
 
 int get_ping(struct rest_request *request, struct error *err)
 {
-	AUTO_FREE controller_ping_t *pings = ping_all_controllers();
-
-	if (!pings)
-		return fail_as_library(err);
-	json_print_ping(pings->hostname, pings->pinged);
-	return 0;
+	return json_print_pings() < 0 ? fail_as_library(err) : 0;
 }
 
 int get_diag(struct rest_request *request, struct error *err)

@@ -9,7 +9,7 @@
 
 static json_t *sample_ping(void)
 {
-	return json_from_ping("", true, 0);
+	return json_from_ping(&(spur_controller_info_t){ .host = "", .count = 3 });
 }
 
 static json_t *sample_statistics(void)

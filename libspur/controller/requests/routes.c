@@ -45,7 +45,6 @@ static const struct route routes[] = {
 	ROUTE(edit_registry, ROLE_USER, .look_up = transaction_look_up),
 	ROUTE(read_usage, .only_reads = true),
 
-	ROUTE(ping, .only_reads = true),
 	ROUTE(list_settings, .only_reads = true),
 	ROUTE(set_scheduler_log, ROLE_ADMINISTRATOR),
 	ROUTE(set_debug_flags, ROLE_ADMINISTRATOR),

@@ -61,7 +61,8 @@ static void answer(const struct errand *errand, const void *reply)
 	struct answer *answer =
 		effects_answer(&errand->server->cluster->effects, errand->session, message);
 
-	answer->is_retriable = errand->route ? errand->route->only_reads : message == &msg_watch;
+	answer->is_retriable = errand->route ? errand->route->only_reads :
+					       message == &msg_watch || message == &msg_ping;
 	if (errand->status < 0)
 		frame_put_refusal(&answer->frames, message->id, &errand->err);
 	else
@@ -127,14 +128,24 @@ static void on_looked_up(uv_work_t *work, int status)
 	errand_free(errand);
 }
 
-static void refuse_unknown(struct client *client, uint16_t id)
+static void refuse_at_once(struct client *client, uint16_t id, const struct error *refusal)
 {
 	struct buffer frames = { 0 };
-	struct error err;
 
-	error_set(&err, ESLURM_NOT_SUPPORTED, "the controller does not know request %u", id);
-	frame_put_refusal(&frames, id, &err);
+	frame_put_refusal(&frames, id, refusal);
 	link_write(client->link, &frames);
+}
+
+static int check_welcome(const struct server *server, uint16_t id, struct error *err)
+{
+	const struct control_route *control = control_find(id);
+
+	if (!control && !route_find(id))
+		return error_set(err, ESLURM_NOT_SUPPORTED,
+				 "the controller does not know request %u", id);
+	if (!server_is_serving(server) && !(control && control->is_for_followers_too))
+		return error_code(err, ESLURM_IN_STANDBY_MODE);
+	return 0;
 }
 
 int client_check_expiry(const struct client *client, struct error *err)
@@ -152,9 +163,10 @@ static void take_request(struct client *client, const struct frame *frame)
 	struct server *server = client->server;
 	const struct control_route *control = control_find(frame->id);
 	const struct route *route = control ? NULL : route_find(frame->id);
+	struct error refusal;
 
-	if (!control && !route) {
-		refuse_unknown(client, frame->id);
+	if (check_welcome(server, frame->id, &refusal) < 0) {
+		refuse_at_once(client, frame->id, &refusal);
 		return;
 	}
 

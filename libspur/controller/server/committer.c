@@ -4,7 +4,7 @@ struct committer {
 	uv_async_t finished;
 	uv_thread_t thread;
 	uv_sem_t work, result; /* each hands the members below to the other side */
-	struct store *store;
+	commit_function *commit;
 	void (*done)(void *owner, const struct error *failure);
 	void *owner;
 
@@ -19,7 +19,7 @@ static void commit_batches(void *argument)
 
 	for (uv_sem_wait(&committer->work); committer->batch; uv_sem_wait(&committer->work)) {
 		committer->status =
-			store_commit(committer->store, committer->batch, &committer->err);
+			committer->commit(committer->owner, committer->batch, &committer->err);
 		uv_sem_post(&committer->result);
 		uv_async_send(&committer->finished);
 	}
@@ -35,13 +35,13 @@ static void on_finished(uv_async_t *handle)
 	committer->done(committer->owner, committer->status < 0 ? &committer->err : NULL);
 }
 
-struct committer *committer_open(uv_loop_t *loop, struct store *store,
+struct committer *committer_open(uv_loop_t *loop, commit_function *commit,
 				 void (*done)(void *owner, const struct error *failure),
 				 void *owner)
 {
 	struct committer *committer = MUST_NEW(struct committer);
 
-	*committer = (struct committer){ .store = store, .done = done, .owner = owner };
+	*committer = (struct committer){ .commit = commit, .done = done, .owner = owner };
 	must_succeed(uv_async_init(loop, &committer->finished, on_finished));
 	committer->finished.data = committer;
 	must_succeed(uv_sem_init(&committer->work, 0));

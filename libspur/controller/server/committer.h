@@ -6,8 +6,10 @@
 
 struct committer;
 
+typedef int commit_function(void *owner, const struct batch *batch, struct error *err);
+
 /* `done` is called on the loop after each commit, with NULL or the reason that it failed. */
-struct committer *committer_open(uv_loop_t *loop, struct store *store,
+struct committer *committer_open(uv_loop_t *loop, commit_function *commit,
 				 void (*done)(void *owner, const struct error *failure),
 				 void *owner);
 /* It must be idle. The loop must run once more to free it. */

@@ -23,6 +23,8 @@ static int control_hello(struct client *client, struct request *request, struct 
 	if (caller != 0 && caller != config->slurm_user && caller != config->slurmd_user)
 		return error_set(err, ESLURM_USER_ID_MISSING,
 				 "only root or SlurmdUser may serve a node");
+	if (client->server->replica && hello->term > client->server->term)
+		return error_code(err, ESLURM_IN_STANDBY_MODE);
 	if (!host)
 		return error_set(
 			err, ESLURM_INVALID_NODE_NAME,
@@ -35,6 +37,10 @@ static int control_hello(struct client *client, struct request *request, struct 
 	client->node = must_strdup(host->node.name);
 	client->heartbeat = heartbeat_start(&client->server->loop, client->link, config);
 	agent_arrive(cluster, host, client->session, hello);
+	((struct mandate *)request->reply)->term = client->server->term;
+	/* So that no launch leaves before a majority has agreed that this one still leads. */
+	if (client->server->replica)
+		host_save(cluster, host);
 	return 0;
 }
 
@@ -141,7 +147,10 @@ static const struct control_route controls[] = {
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },
 	{ &msg_delete_node, added_nodes_delete, ROLE_ADMINISTRATOR },
 	{ &msg_reconfigure, control_reconfigure, ROLE_ADMINISTRATOR },
-	{ &msg_shutdown, control_shutdown, ROLE_ADMINISTRATOR },
+	{ &msg_shutdown, control_shutdown, ROLE_ADMINISTRATOR, .is_for_followers_too = true },
+	{ &msg_ping, succession_answer_ping, .is_for_followers_too = true },
+	{ &msg_peer_hello, succession_admit_peer, .is_for_followers_too = true },
+	{ &msg_take_over, succession_name_heir, ROLE_ADMINISTRATOR },
 	{ &msg_set_log_level, control_set_log_level, ROLE_ADMINISTRATOR },
 };
 

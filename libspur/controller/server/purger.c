@@ -49,7 +49,7 @@ static void on_due(uv_timer_t *timer)
 	struct purger *purger = &server->purger;
 	uint32_t hours = server->regime->config->accounting.purge_hours;
 
-	if (!hours || !server->regime->plugins.accounting)
+	if (!hours || !server_is_serving(server) || !server->regime->plugins.accounting)
 		return;
 	purger->regime = regime_retain(server->regime);
 	purger->store = server->store;

@@ -56,6 +56,14 @@ void regime_release(struct regime *regime)
 	free(regime);
 }
 
+static bool has_same_controllers(const struct config *was, const struct config *is)
+{
+	AUTO_FREE char *old_hosts = MUST(strings_join(&was->controller_hosts, ","));
+	AUTO_FREE char *new_hosts = MUST(strings_join(&is->controller_hosts, ","));
+
+	return text_equal(old_hosts, new_hosts);
+}
+
 int regime_check_successor(const struct regime *old, const struct regime *new, struct error *err)
 {
 	const struct config *was = old->config, *is = new->config;
@@ -67,6 +75,7 @@ int regime_check_successor(const struct regime *old, const struct regime *new, s
 		{ "ClusterName or SlurmctldPort", text_equal(was->socket_path, is->socket_path) },
 		{ "NoCtldInAddrAny",
 		  was->network.controller_on_own_address == is->network.controller_on_own_address },
+		{ "SlurmctldHost", has_same_controllers(was, is) },
 		{ "SlurmUser", was->slurm_user == is->slurm_user },
 		{ "MetricsAddr", text_equal(config_written(was, "MetricsAddr"),
 					    config_written(is, "MetricsAddr")) },

@@ -109,6 +109,15 @@ static void refuse(struct server *server, struct effects *effects, const struct 
 	effects_clear(effects);
 }
 
+/* Every batch leaves through here. */
+static int commit(void *owner, const struct batch *batch, struct error *err)
+{
+	struct server *server = owner;
+
+	return server->replica ? replica_commit(server->replica, server->reign, batch, err) :
+				 store_commit(server->store, batch, err);
+}
+
 static void on_committed(void *owner, const struct error *failure)
 {
 	struct server *server = owner;
@@ -118,6 +127,13 @@ static void on_committed(void *owner, const struct error *failure)
 				  clock_monotonic_us() - TAKE(server->timings.commit_start_us));
 	if (!failure) {
 		let_out(server, &server->in_flight);
+		return;
+	}
+	/* Whether the others have the batch is not known, so its clients must ask the next leader.
+	 */
+	if (server->replica) {
+		effects_clear(&server->in_flight);
+		succession_step_down(server);
 		return;
 	}
 	/* Memory is ahead of the disk, and the next round was built on this one. */
@@ -212,18 +228,21 @@ static void set_alarm(struct server *server)
 	uv_timer_start(&server->alarm, on_alarm, MAX(wake_ms, server->calm_until_ms) - now_ms, 0);
 }
 
-/* Stopping and reconfiguring need the store level with memory, so the loop waits for this one. */
+/* Stopping, reconfiguring and abdicating need the store level with memory, so the loop waits for
+ * this one. */
 static void run_last_round(struct server *server)
 {
 	struct error err;
 
 	server->in_flight = cluster_take_effects(server->cluster);
-	on_committed(server,
-		     store_commit(server->store, &server->in_flight.batch, &err) < 0 ? &err : NULL);
+	on_committed(server, commit(server, &server->in_flight.batch, &err) < 0 ? &err : NULL);
 	if (server->wants_stop) {
 		server_stop(server);
 		return;
 	}
+
+	if (server->heir)
+		succession_abdicate(server);
 
 	AUTO(regime) regime = TAKE(server->next_regime);
 
@@ -247,6 +266,15 @@ static void run_round(struct server *server)
 	}
 }
 
+/* A follower's cluster is empty. It answers pings, and changes nothing. */
+static void run_idle_round(struct server *server)
+{
+	server->in_flight = cluster_take_effects(server->cluster);
+	let_out(server, &server->in_flight);
+	if (server->wants_stop)
+		server_stop(server);
+}
+
 static void before_sleep(uv_prepare_t *handle)
 {
 	struct server *server = handle->data;
@@ -256,7 +284,10 @@ static void before_sleep(uv_prepare_t *handle)
 	if (!committer_is_idle(server->committer))
 		return;
 	server->wants_stop |= idle_exit_time(server) <= server->cluster->now;
-	if (server->wants_stop || server->next_regime)
+	succession_follow(server);
+	if (!server_is_serving(server))
+		run_idle_round(server);
+	else if (server->wants_stop || server->next_regime || server->heir)
 		run_last_round(server);
 	else
 		run_round(server);
@@ -264,7 +295,7 @@ static void before_sleep(uv_prepare_t *handle)
 
 void rounds_start(struct server *server)
 {
-	server->committer = committer_open(&server->loop, server->store, on_committed, server);
+	server->committer = committer_open(&server->loop, commit, on_committed, server);
 	uv_timer_init(&server->loop, &server->alarm);
 	uv_prepare_init(&server->loop, &server->before_sleep);
 	server->before_sleep.data = server;

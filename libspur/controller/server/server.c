@@ -16,6 +16,7 @@
 #include "controller/server/rest_runner.h"
 #include "controller/server/watchers.h"
 #include "controller/tuning.h"
+#include "rpc/dial.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
 
@@ -56,18 +57,25 @@ static struct cluster *load_cluster(struct server *server, const struct regime *
 	return TAKE(cluster);
 }
 
-void server_reload(struct server *server, struct regime *regime)
+struct cluster *server_reread(struct server *server, const struct regime *regime, bool afresh)
 {
-	bool afresh = config_base(regime->config) != config_base(server->regime->config);
 	struct error err;
 	struct cluster *cluster = load_cluster(server, regime, afresh, &err);
 
+	/* What is in memory may be ahead of the store, so none of it may be saved or sent. */
 	if (!cluster) {
-		/* What is in memory may be ahead of the store, so none of it may be saved or sent.
-		 */
 		log_error("%s", err.text);
 		_exit(EXIT_FAILURE);
 	}
+	return cluster;
+}
+
+void server_reload(struct server *server, struct regime *regime)
+{
+	bool afresh = config_base(regime->config) != config_base(server->regime->config);
+	struct cluster *cluster = server_reread(server, regime, afresh);
+	struct error err;
+
 	MAP_FOREACH (struct client, client, &server->clients)
 		if (client->node || client->awaited_job_id)
 			link_close(client->link);
@@ -100,16 +108,13 @@ int server_reconfigure(struct server *server, struct error *err)
 		log_error("keeping the old configuration: %s", err->text);
 		return -1;
 	}
-	regime_release(EXCHANGE(server->next_regime, regime_retain(regime)));
+	/* A follower reads it again when it comes to lead. */
+	if (server_is_serving(server))
+		regime_release(EXCHANGE(server->next_regime, regime_retain(regime)));
 	return 0;
 }
 
 /* Serving */
-
-bool server_is_serving(const struct server *server)
-{
-	return !server->wants_stop;
-}
 
 static void on_signal(uv_signal_t *handle, int number)
 {
@@ -159,6 +164,7 @@ void server_stop(struct server *server)
 	rest_runner_stop(TAKE(server->rest_runner));
 	purger_stop(server);
 	rounds_stop(server);
+	succession_stop(server);
 	log_info("stopped; any jobs run on");
 }
 
@@ -194,8 +200,9 @@ static int become_slurm_user(const struct server *server, struct error *err)
 static int open_port(struct server *server, struct error *err)
 {
 	const struct config *config = server->regime->config;
+	uint32_t index = server->replica ? dial_own_controller(config) : 0;
 	const char *host = config->network.controller_on_own_address ?
-				   config->controller_addresses.items[0] :
+				   config->controller_addresses.items[index] :
 				   NULL;
 
 	if (config->source.home)
@@ -212,11 +219,16 @@ static int start(struct server *server, struct error *err)
 
 	if (become_slurm_user(server, err) < 0 ||
 	    !(server->store = store_open(config->state_folder, err)) ||
-	    added_nodes_restore(server, err) < 0 ||
+	    succession_start(server, err) < 0 ||
+	    (!server->replica && added_nodes_restore(server, err) < 0) ||
 	    !(server->listener = listener_open(&server->loop, config->socket_path, clients_admit,
 					       server, err)) ||
-	    open_port(server, err) < 0 ||
-	    !(server->cluster = load_cluster(server, server->regime, false, err)))
+	    open_port(server, err) < 0)
+		return -1;
+	server->cluster = server->replica ?
+				  cluster_new(config, server->regime->plugins, time(NULL)) :
+				  load_cluster(server, server->regime, false, err);
+	if (!server->cluster)
 		return -1;
 	server->last_use_time = server->cluster->now;
 	server->mailer = mailer_new(&server->loop);
@@ -226,8 +238,12 @@ static int start(struct server *server, struct error *err)
 	purger_start(server);
 	server->exporter = exporter_open(server);
 	server->rest_runner = rest_runner_start(server);
-	log_info("spurctld %s serves cluster %s, with %zu jobs", spur_version(),
-		 config->cluster_name, server->cluster->jobs.count);
+	if (server->replica)
+		log_info("spurctld %s is one of the %u controllers of cluster %s", spur_version(),
+			 config->controller_hosts.count, config->cluster_name);
+	else
+		log_info("spurctld %s serves cluster %s, with %zu jobs", spur_version(),
+			 config->cluster_name, server->cluster->jobs.count);
 	log_notes(config);
 	daemon_ready();
 	return 0;
@@ -244,8 +260,10 @@ static int serve(struct server *server, struct error *err)
 
 	int status = start(server, err);
 
-	if (status < 0)
+	if (status < 0) {
 		stop_listening(server);
+		succession_stop(server);
+	}
 	uv_run(&server->loop, UV_RUN_DEFAULT);
 	uv_loop_close(&server->loop);
 	store_close(TAKE(server->store));

@@ -11,6 +11,7 @@
  *	watchers.c	sends events
  *	exporter.c	serves metrics
  *	rest_runner.c	keeps spurrestd running
+ *	succession.c	takes up and lays down the lead, among several controllers
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
 #pragma once
@@ -18,6 +19,7 @@
 
 #include "base/log.h"
 #include "controller/metrics/timings.h"
+#include "controller/replica/replica.h"
 #include "controller/requests/request.h"
 #include "controller/server/committer.h"
 #include "controller/server/mailer.h"
@@ -76,21 +78,34 @@ struct server {
 	uint64_t calm_until_ms; /* after a failed commit, nothing is started until then */
 	uint64_t next_backfill_ms, backfill_cycle_us;
 
+	/* succession.c */
+	struct replica *replica;       /* NULL for a controller that is alone */
+	struct regime *replica_regime; /* which that borrows */
+	uv_async_t replica_news;
+	uint64_t reign, term; /* 0 while it follows */
+
 	/* What has been asked for, and happens between rounds. */
 	struct regime *next_regime;
+	uint32_t heir; /* the index of a controller that is to lead, plus 1 */
 	bool wants_stop;
 };
 
+/* Whether it has the jobs. A follower has an empty cluster, and turns clients away. */
+static inline bool server_is_serving(const struct server *server)
+{
+	return !server->replica || server->reign;
+}
+
 /* server.c */
 
+/* The caller owns the result. It ends the process on failure. */
+struct cluster *server_reread(struct server *server, const struct regime *regime, bool afresh);
 /* Builds the cluster anew from the store. Agents and waiting clients must connect again. */
 void server_reload(struct server *server, struct regime *regime);
 /* Reads the configuration, and has it take effect after this round. */
 int server_reconfigure(struct server *server, struct error *err);
 int server_open_log(const struct server *server, int level, struct error *err);
 void server_stop(struct server *server);
-/* Whether its cluster is the one that counts. While it is not, a scrape of metrics gets 503. */
-bool server_is_serving(const struct server *server);
 
 /* clients.c */
 
@@ -111,6 +126,7 @@ struct control_route {
 	int (*handle)(struct client *client, struct request *request, struct error *err);
 	enum role role;
 	int (*look_up)(void *body, uid_t caller, struct error *err);
+	bool is_for_followers_too;
 };
 
 enum { CONTROL_ANSWERED = 1 };
@@ -139,6 +155,21 @@ int stream_history(struct client *client, struct request *request, struct error 
 /* For when the client has room again, and for when it has gone. Both accept NULL. */
 void stream_resume(struct stream *stream);
 void stream_abandon(struct stream *stream);
+
+/* succession.c */
+
+/* With three or more controllers it opens the replica. Otherwise it checks that this one may serve.
+ */
+int succession_start(struct server *server, struct error *err);
+void succession_stop(struct server *server);
+/* Between rounds: begins or ceases to serve, as the replica has come to lead or ceased to. */
+void succession_follow(struct server *server);
+void succession_step_down(struct server *server);
+void succession_abdicate(struct server *server);
+
+int succession_admit_peer(struct client *client, struct request *request, struct error *err);
+int succession_name_heir(struct client *client, struct request *request, struct error *err);
+int succession_answer_ping(struct client *client, struct request *request, struct error *err);
 
 /* rounds.c */
 

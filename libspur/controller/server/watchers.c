@@ -208,13 +208,19 @@ void watchers_start(struct server *server)
 {
 	server->watchers = MUST_NEW(struct watchers);
 	*server->watchers = (struct watchers){
-		.published = server->cluster->counters.last_event,
 		.all = SET_OF(struct watcher, place),
 		.unflushed = SET_OF(struct watcher, unflushed_place),
 		.unfiled = SET_OF(struct watcher, unfiled_place),
 		.followings = MAP_BY(struct following, job_id),
 	};
-	if (server->cluster->counters.is_watched)
+	watchers_begin_again(server);
+}
+
+void watchers_begin_again(struct server *server)
+{
+	journal_free(TAKE(server->watchers->journal));
+	server->watchers->published = server->cluster->counters.last_event;
+	if (server->cluster->counters.is_watched || server->watchers->all.count > 0)
 		keep_journal(server);
 }
 

@@ -12,6 +12,9 @@ void watchers_take_leave(struct server *server);
 /* Call when the cluster has been built anew, while the old one is still there. */
 void watchers_carry_over(struct server *server, const struct cluster *old);
 
+/* The same when the lead has changed, and what happened meanwhile is not known. */
+void watchers_begin_again(struct server *server);
+
 /* Accepts NULL. The clients must have gone. */
 void watchers_free(struct watchers *watchers);
 

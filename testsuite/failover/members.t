@@ -1,0 +1,58 @@
+#!/bin/bash
+# From one controller to three, through the loss of a disk and of a host, and back to one.
+. "$SPUR_TEST_SOURCE/testsuite/failover/lib.bash"
+
+# What each controller has, when it leads.
+jobs_under() { scontrol takeover "$1" && squeue -h -t all -o '%j %T' --sort=j | paste -sd ' '; }
+jobs='done COMPLETED held PENDING running RUNNING'
+
+configure c1
+start c1 && start_nodes || bail_out 'the cluster did not start'
+submit --wait -J 'done' -o /dev/null --wrap true >/dev/null
+large_script large.sh
+held=$(submit -H -J held large.sh)
+await_state "$(sleeper -J running)" RUNNING
+stop_daemon c1
+
+configure c1 c2
+refused 'of two controllers, the second never serves' 'only the first, c1' start c2
+start c1
+logged 'and the first says what that means' 'has no stand-in' c1
+stop_daemon c1
+
+configure c2 c1 c3
+refused 'only the first may bring state to a group' 'put this host first' start c1
+configure c1 c2 c3
+refused 'a host that is not named is refused' 'no SlurmctldHost has the name' start c4
+start c1 && start c2
+is 'a group waits for all its founders' 'waiting waiting down' roles
+start c3
+ok 'and then forms' await is_whole
+for node in n1 n2; do kill -HUP "$(<"$cluster/$node.pid")"; done
+is 'the others have been given the jobs' "$jobs" jobs_under 1
+ok 'with a script of several pages' cmp large.sh <(scontrol write batch_script "$held" -)
+ok 'a controller listens only on its own address' grep -q "${addresses[c2]}:" <(on c2 ss -Hltn "sport = $first_port")
+
+stop_daemon c1 KILL
+rm -r "$cluster/state.c1"
+start c1
+logged 'a controller with an empty disk takes the place of its old self' 'giving up the seat of c1' c2
+ok 'and catches up' await is_whole
+is 'with every job' "$jobs" jobs_under 0
+
+stop_daemon c3 KILL
+configure c1 c2 c4
+for host in c1 c2; do stop_daemon $host && start $host; done
+start c4
+ok 'a dead host is replaced' await grep -q 'giving up the seat of c3' "$cluster/c1.log" "$cluster/c2.log"
+stop_daemon c1 KILL
+is 'and its successor makes a majority' "$jobs" jobs_under 2
+
+start c1
+ok 'scontrol shutdown stops them all' scontrol shutdown slurmctld
+eventually 'as ping says' 'down down down' eval 'roles || :'
+
+configure c4
+refused 'a replica does not go on alone by mistake' 'start once with --alone' start c4
+start c4 --alone
+is 'but does when it is told to' "$jobs" eval "squeue -h -t all -o '%j %T' --sort=j | paste -sd ' '"
