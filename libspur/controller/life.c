@@ -190,8 +190,8 @@ void job_settle(struct cluster *cluster, struct job *job)
 		job_changed(cluster, job);
 		return;
 	}
-	run_drop_holds(cluster, job);
 	hooks_call_epilog(cluster, job);
+	run_drop_holds(cluster, job);
 	archive_run(cluster, job);
 	move(job, EVENT_CLEARED);
 	if (job->phase == PHASE_ENDED)
