@@ -42,6 +42,7 @@ struct slurm_step_ctx_struct {
 	int bell; /* wakes the thread */
 	bool launched, finished, abandoned;
 	bool stopping, told_of_stop;
+	uint64_t hang_up_us; /* or 0 */
 	bool aborted; /* by a task, whose status stands */
 
 	struct sink sinks[3]; /* by stream */

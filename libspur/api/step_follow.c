@@ -14,7 +14,8 @@ enum {
 	FENCE_BATCH_SIZE = 1 << 20,
 	/* An agent that is restarting reports late, and nobody need wait for that. */
 	RECORD_WAIT_US = 3000000,
-	INPUT_RETRY_MS = 200,
+	RETRY_MS = 200,
+	HANG_UP_US = 1000000,
 };
 
 /* Telling the nodes */
@@ -39,12 +40,21 @@ void step_tell_nodes(slurm_step_ctx_t *ctx, const struct message *message, const
 		eventfd_write(ctx->bell, 1);
 }
 
-/* A node that has not answered may be in Prolog for long yet, and hears only a hang-up. */
 void step_end_tasks(slurm_step_ctx_t *ctx, struct order order)
 {
 	order.cause = ctx->info.status || ctx->aborted ? JOB_FAILED : JOB_CANCELLED;
-	ctx->stopping = true;
+	if (!EXCHANGE(ctx->stopping, true))
+		ctx->hang_up_us = clock_monotonic_us() + HANG_UP_US;
 	step_tell_nodes(ctx, &msg_order, &order);
+	eventfd_write(ctx->bell, 1);
+}
+
+/* A node that is slow to answer may be in Prolog for long yet, and hears only a hang-up. */
+static void hang_up_on_silent_nodes(slurm_step_ctx_t *ctx)
+{
+	if (!ctx->hang_up_us || ctx->hang_up_us > clock_monotonic_us())
+		return;
+	ctx->hang_up_us = 0;
 	OUTPOSTS_FOREACH (outpost, ctx)
 		if (!outpost->started && conduit_is_open(&outpost->conduit))
 			shutdown(outpost->conduit.channel.fd, SHUT_WR);
@@ -267,7 +277,9 @@ static bool serve_round(slurm_step_ctx_t *ctx, struct pollfd *sources)
 		return false;
 	*input = (struct pollfd){ !resting && step_wants_input(ctx) ? ctx->input : -1, POLLIN, 0 };
 	*bell = (struct pollfd){ ctx->bell, POLLIN, 0 };
-	UNLOCKED(ctx, poll(sources, ctx->outpost_count + 2, resting ? INPUT_RETRY_MS : -1));
+	UNLOCKED(ctx,
+		 poll(sources, ctx->outpost_count + 2, resting || ctx->hang_up_us ? RETRY_MS : -1));
+	hang_up_on_silent_nodes(ctx);
 	if (bell->revents)
 		eventfd_read(ctx->bell, &rings);
 	OUTPOSTS_FOREACH (outpost, ctx)
