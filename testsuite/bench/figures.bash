@@ -1,7 +1,12 @@
 # Taking figures, and judging them.
+# shellcheck disable=SC2154 # The harness of the tests comes first.
 
 # build_drive PREFIX OUTPUT
-build_
+build_drive() {
+	cc -O2 -D_GNU_SOURCE -I"$1/include" -o "$2" "$SPUR_TEST_SOURCE/testsuite/bench/drive.c" \
+		-L"$1/lib" -Wl,-rpath,"$1/lib" -lslurm || bail_out "drive.c does not build against $1"
+}
+
 # median TRIES COMMAND...: of the number that a command prints.
 median() {
 	local i numbers=()
@@ -14,6 +19,7 @@ show() { awk '{ printf "# %-34s %12d %12d %s %9.2f\n", name, $1, $2, unit, $1 / 
 
 # within NAME UNIT FACTOR A B: passes if A is at most FACTOR times B.
 within() {
+	[[ $4 && $5 ]] || bail_out "$1: a figure is missing"
 	show "$1" "$2" "$4" "$5"
 	ok "$1: at most $3 times" awk "BEGIN { exit !($4 <= $3 * $5) }"
 }

@@ -1,4 +1,5 @@
 """measure.py TRIES COMMAND...: prints its median microseconds, its peak kB and its lines."""
+
 import statistics
 import subprocess
 import sys
