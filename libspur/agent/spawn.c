@@ -355,7 +355,8 @@ static pid_t start_apart(const struct spawn_plan *plan, struct spawned *result)
 
 void spawn(const struct spawn_plan *plan, struct spawned *result)
 {
-	bool apart = plan->search || plan->prologs[0] || plan->prologs[1] || plan->plugins || plan->capsule;
+	bool apart = plan->search || plan->prologs[0] || plan->prologs[1] || plan->plugins ||
+		     plan->capsule;
 
 	*result = (struct spawned){ .errors = -1 };
 

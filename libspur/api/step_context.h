@@ -43,7 +43,7 @@ struct slurm_step_ctx_struct {
 	bool launched, finished, abandoned;
 	bool stopping, told_of_stop;
 	uint64_t hang_up_us; /* or 0 */
-	bool aborted; /* by a task, whose status stands */
+	bool aborted;	     /* by a task, whose status stands */
 
 	struct sink sinks[3]; /* by stream */
 	bool label;

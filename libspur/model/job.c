@@ -13,8 +13,7 @@ static const struct field job_extras_fields[] = {
 	FIELD(20, preempted_by),     FIELD(21, preempt_qos),
 	FIELD(22, preempt_mode),     FIELD(23, preempt_time),
 	FIELD(24, grace_end_time),   FIELD(25, evictions),
-	FIELD(30, arrival),
-	FIELD(40, accrue_time),
+	FIELD(30, arrival),	     FIELD(40, accrue_time),
 };
 #undef RECORD
 DEFINE_RECORD(job_extras);

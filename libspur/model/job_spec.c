@@ -64,8 +64,7 @@ static const struct field job_details_fields[] = {
 	FIELD(23, first_command), FIELD(24, array_count),
 	FIELD(25, array_min),	  FIELD(26, array_max),
 	FIELD(27, array_step),	  OPTIONAL(28, array_throttle),
-	FIELD(40, spank_env),
-	NESTED(41, container, container),
+	FIELD(40, spank_env),	  NESTED(41, container, container),
 };
 #undef RECORD
 DEFINE_RECORD(job_details);

@@ -46,7 +46,7 @@ struct job_details {
 	uint16_t mail_type;
 	uint16_t warn_signal, warn_time, warn_flags;
 	uint16_t requeue, kill_on_node_fail;
-	struct strings spank_env; /* spank_job_env: each is "SPANK_NAME=VALUE" */
+	struct strings spank_env;    /* spank_job_env: each is "SPANK_NAME=VALUE" */
 	struct container *container; /* or NULL */
 
 	/* The controller sets the rest. */

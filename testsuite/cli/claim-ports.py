@@ -1,4 +1,5 @@
 """Prints the first of 64 free ports, and holds a claim on them until the given process ends."""
+
 import errno
 import os
 import random

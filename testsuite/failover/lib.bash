@@ -31,5 +31,6 @@ large_script() { { echo '#!/bin/sh' && head -c 3000000 /dev/urandom | base64 | s
 
 start_group() {
 	configure c1 c2 c3
-	start c1 && start c2 && start c3 && await is_whole && start_nodes || bail_out 'the group did not form'
+	{ start c1 && start c2 && start c3 && await is_whole && start_nodes; } ||
+		bail_out 'the group did not form'
 }

@@ -7,7 +7,7 @@ jobs_under() { scontrol takeover "$1" && squeue -h -t all -o '%j %T' --sort=j | 
 jobs='done COMPLETED held PENDING running RUNNING'
 
 configure c1
-start c1 && start_nodes || bail_out 'the cluster did not start'
+{ start c1 && start_nodes; } || bail_out 'the cluster did not start'
 submit --wait -J 'done' -o /dev/null --wrap true >/dev/null
 large_script large.sh
 held=$(submit -H -J held large.sh)

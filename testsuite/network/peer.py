@@ -2,6 +2,7 @@
 
 It talks only on loopback, where the test has started the other side.
 """
+
 import base64
 import contextlib
 import hashlib

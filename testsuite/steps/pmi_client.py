@@ -1,4 +1,5 @@
 """Speaks PMI-1 or PMI-2 on $PMI_FD: passes values through two barriers, and prints what it read."""
+
 import os
 import socket
 import sys

@@ -1,4 +1,5 @@
 """Runs a command that gives a shell, on a terminal of its own, and prints what the shell saw."""
+
 import fcntl
 import os
 import pty
@@ -30,8 +31,13 @@ def ask(keys, pattern):
 resize(24, 80)
 modes = termios.tcgetattr(inner)
 command = subprocess.Popen(
-    sys.argv[1:], stdin=inner, stdout=inner, stderr=inner, start_new_session=True,
-    preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
+    sys.argv[1:],
+    stdin=inner,
+    stdout=inner,
+    stderr=inner,
+    start_new_session=True,
+    preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+)
 
 print(ask("echo \\<$(stty size)\\>\n", r"<(\d+ \d+)>"))
 resize(50, 132)

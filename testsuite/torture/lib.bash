@@ -1,4 +1,5 @@
 # Users work while daemons are killed and commits fail. $SPUR_TEST_KILLS makes the run longer.
+# shellcheck disable=SC2154 # The test sets $cluster and $torture_daemons.
 
 verdict() { sed -n "s/^$1: //p" findings; }
 

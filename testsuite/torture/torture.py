@@ -3,6 +3,7 @@
 Each user keeps what was acknowledged of its own jobs. A command that fails may or may not have
 taken effect, so either is then accepted. It prints a line for each finding, as "KIND: WHAT".
 """
+
 import collections
 import dataclasses
 import os
@@ -88,16 +89,21 @@ class User(threading.Thread):
         sleeps = len(self.sleepers) < MOST_SLEEPERS and self.random.random() < 0.4
         code = None if sleeps else self.random.randrange(3)
         script = f"{NOTE_RUN}; " + ("exec sleep 3600" if sleeps else f"exit {code}")
-        lines = self.ask("submit", "sbatch", "--parsable", "-o/dev/null", "--comment=new",
-                         "--wrap", script)
+        lines = self.ask(
+            "submit", "sbatch", "--parsable", "-o/dev/null", "--comment=new", "--wrap", script
+        )
         if lines:
             self.jobs.append(Job(lines[0], code))
             self.sleepers += self.jobs[-1:] * sleeps
 
     def look_at(self, job):
         """Checks a job against what was acknowledged, and returns its state."""
-        line, = await_true(lambda: run("squeue", "-h", "-tall", "-j", job.id,
-                                       "-OState:0|,Comment:0|,RestartCnt:0"), f"job {job.id}")
+        (line,) = await_true(
+            lambda: run(
+                "squeue", "-h", "-tall", "-j", job.id, "-OState:0|,Comment:0|,RestartCnt:0"
+            ),
+            f"job {job.id}",
+        )
         state, comment, restarts = line.split("|")
         seen = [(job.comments, comment), (job.suspended, state == "SUSPENDED")]
         if state != "COMPLETING":
@@ -188,8 +194,10 @@ def wreak_havoc(chance):
 def judge(jobs):
     runs = [line.split() for line in RAN.read_text().splitlines()]
     starts = collections.Counter((job_id, restart) for job_id, restart, _ in runs)
-    rows = [line.split("|") for line in
-            run("sacct", "-anPXD", "-S1971-01-01", "-oJobID,Restarts,State,ExitCode,Start")]
+    rows = [
+        line.split("|")
+        for line in run("sacct", "-anPXD", "-S1971-01-01", "-oJobID,Restarts,State,ExitCode,Start")
+    ]
     begun = {(job_id, restart) for job_id, restart, *_, start in rows if start[0].isdigit()}
     ends = {job_id: f"{state.split()[0]} {code}" for job_id, _, state, code, _ in rows}
 

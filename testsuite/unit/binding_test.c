@@ -112,7 +112,8 @@ static void no_task_is_bound_beyond_its_step(void **state)
 		PUT_RANDOM_PIECES(&list, pieces, 4);
 		cpu_list_select(&own, &machine, &whole_node, RANDOM_OF(ids));
 
-		uint32_t type = (1U << random_below(18) | 1U << random_below(18)) & ~CPU_BIND_NONE;
+		uint32_t one_flag = 1U << random_below(18);
+		uint32_t type = (one_flag | 1U << random_below(18)) & ~CPU_BIND_NONE;
 		struct binding_request request = { 1 + random_below(8), random_below(10),
 						   random_below(0x40), type,
 						   .cpu_list = list.data };

@@ -258,13 +258,20 @@ static int ask_for_warnings(struct job_options *options)
 int job_options_finish(struct job_options *options)
 {
 	static int (*const steps[])(struct job_options *) = {
-		list_given,	      job_options_finish_hosts,
-		settle_memory,	      gather_resources,
-		check_shards,	      settle_cpus_per_gpu,
-		settle_tasks_per_gpu, count_tasks_by_threads,
-		fit_nodes_to_tasks,   check_dates,
-		settle_owner,	      set_marks,
-		ask_for_warnings,     plugin_options_finish,
+		list_given,
+		job_options_finish_hosts,
+		settle_memory,
+		gather_resources,
+		check_shards,
+		settle_cpus_per_gpu,
+		settle_tasks_per_gpu,
+		count_tasks_by_threads,
+		fit_nodes_to_tasks,
+		check_dates,
+		settle_owner,
+		set_marks,
+		ask_for_warnings,
+		plugin_options_finish,
 		job_options_finish_container,
 	};
 
