@@ -75,15 +75,6 @@ void *heap_first(const struct heap *heap)
 	return heap->count ? heap->items[0] : NULL;
 }
 
-void heap_reorder(struct heap *heap)
-{
-	for (uint32_t place = heap->count / 2; place > 0; place--) {
-		void *object = object_at(heap, place);
-
-		set(heap, sink(heap, place, object), object);
-	}
-}
-
 void heap_clear(struct heap *heap)
 {
 	vec_release(heap);

@@ -25,8 +25,6 @@ void heap_put(struct heap *heap, void *object);
 void heap_remove(struct heap *heap, void *object);
 /* NULL if the heap is empty. */
 void *heap_first(const struct heap *heap);
-/* Restores the order after many keys have changed. */
-void heap_reorder(struct heap *heap);
 void heap_clear(struct heap *heap);
 
 /* In no useful order. In a set, the loop may remove its current object. */

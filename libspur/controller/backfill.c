@@ -91,7 +91,7 @@ bool backfill_is_due(const struct cluster *cluster)
 {
 	const struct backfill *backfill = cluster->backfill;
 
-	if (!cluster->config->scheduler.backfill)
+	if (!cluster->config->scheduler.backfill || cluster->queue->rank_cursor > 0)
 		return false;
 	return backfill_is_midway(cluster) ||
 	       (backfill->due &&

@@ -252,13 +252,6 @@ void gate_leave(struct cluster *cluster, struct line *line)
 		heap_put(&cluster->gates->open, gate);
 }
 
-void gates_reorder(struct cluster *cluster)
-{
-	HEAP_FOREACH (struct gate, gate, &cluster->gates->all)
-		heap_reorder(&gate->lines);
-	heap_reorder(&cluster->gates->open);
-}
-
 void gates_drop_all(struct cluster *cluster)
 {
 	heap_clear(&cluster->gates->open);

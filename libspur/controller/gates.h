@@ -50,9 +50,6 @@ void gates_notice(struct cluster *cluster, const struct ledger *ledger);
 /* The best line at any open gate, if it goes before `rival`, which may be NULL. Review it. */
 struct line *gates_first(struct cluster *cluster, const struct line *rival);
 
-/* Call after every line has been given a new rank. */
-void gates_reorder(struct cluster *cluster);
-
 /* Leaves every line parked without a gate, for a review that must follow. */
 void gates_drop_all(struct cluster *cluster);
 

@@ -10,7 +10,7 @@
 #include "controller/view.h"
 
 /* Priorities that drift are worked out again at this many lines a second, at most. */
-enum { LINES_RANKED_A_SECOND = 10000 };
+enum { LINES_RANKED_A_SECOND = 10000, LINES_IN_A_SLICE = 1000 };
 
 void queue_init(struct cluster *cluster)
 {
@@ -195,18 +195,26 @@ void queue_refile(struct cluster *cluster, struct job *job)
 	scheduler_wake(cluster, heap_first(&line_of(job)->waiting) == job);
 }
 
-static void rank_all(struct cluster *cluster)
+bool queue_rank_a_slice(struct cluster *cluster)
 {
-	cluster->queue->ranked_time = cluster->now;
-	VEC_FOREACH (lane, &cluster->queue->lanes) {
-		HEAP_FOREACH (struct line, line, &(*lane)->lines)
-			rank_line(cluster, line);
-		heap_reorder(&(*lane)->lines);
+	struct queue *queue = cluster->queue;
+	time_t rest_s = (time_t)cluster->lines.count / LINES_RANKED_A_SECOND;
+
+	if (queue->rank_cursor == 0) {
+		if (!ranking_drifts(cluster) || cluster->now <= queue->ranked_time + rest_s)
+			return true;
+		queue->ranked_time = cluster->now;
 	}
-	HEAP_FOREACH (struct gate, gate, &cluster->gates->all)
-		HEAP_FOREACH (struct line, line, &gate->lines)
-			rank_line(cluster, line);
-	gates_reorder(cluster);
+	for (int i = 0; i < LINES_IN_A_SLICE; i++) {
+		struct line *line = map_next(&cluster->lines, &queue->rank_cursor);
+
+		if (!line) {
+			queue->rank_cursor = 0;
+			return true;
+		}
+		place_line(cluster, line);
+	}
+	return false;
 }
 
 static struct line *first_line(const struct queue *queue)
@@ -239,10 +247,8 @@ static struct line *first_free_line(struct cluster *cluster)
 
 struct job *queue_first(struct cluster *cluster)
 {
-	if (ranking_drifts(cluster) &&
-	    cluster->now > cluster->queue->ranked_time +
-				   (time_t)cluster->lines.count / LINES_RANKED_A_SECOND)
-		rank_all(cluster);
+	while (!queue_rank_a_slice(cluster))
+		continue;
 	for (struct line *line; (line = first_free_line(cluster));) {
 		struct job *job = heap_first(&line->waiting);
 

@@ -17,6 +17,7 @@ struct queue {
 	VEC(struct lane *) lanes;
 	struct heap parked;
 	time_t ranked_time;
+	size_t rank_cursor; /* among the lines; 0 unless a ranking is midway */
 	/* What the walk in progress has taken out. */
 	VEC(struct line *) skipped_lines;
 	VEC(struct job *) skipped_jobs;
@@ -44,6 +45,9 @@ void queue_hold_line(struct cluster *cluster, struct line *line, const struct li
 /* Does so if a limit holds the line as things are, and returns whether it did. */
 bool queue_hold_if_limited(struct cluster *cluster, struct line *line);
 void queue_review(struct cluster *cluster, bool only_parked);
+
+/* Works out some priorities that have drifted. Returns whether all are now fresh. */
+bool queue_rank_a_slice(struct cluster *cluster);
 
 /*
  * A walk in order of tier and priority: take queue_first, then start it or skip something, and

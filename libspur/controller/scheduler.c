@@ -247,6 +247,8 @@ void scheduler_run(struct cluster *cluster)
 	if (scheduler_next_time(cluster) > cluster->now)
 		return;
 	scheduler_wake(cluster, true);
+	if (!queue_rank_a_slice(cluster))
+		return;
 	scheduler->wake_time = FOREVER;
 	if (scheduler->review != REVIEW_NONE)
 		queue_review(cluster, TAKE(scheduler->review) == REVIEW_PARKED);

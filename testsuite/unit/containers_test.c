@@ -71,9 +71,6 @@ static void a_heap_yields_the_lightest(void **state)
 			(chosen->inside ? heap_put : heap_remove)(&heap, chosen);
 			assert_first_is_lightest(&heap, objects);
 		}
-		ARRAY_FOREACH (object, objects)
-			object->weight = random_below(50);
-		heap_reorder(&heap);
 		for (struct object *first; (first = heap_first(&heap)); first->inside = false) {
 			assert_first_is_lightest(&heap, objects);
 			heap_remove(&heap, first);
