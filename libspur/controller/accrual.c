@@ -23,7 +23,9 @@ static void wait_in(struct heap *heap, struct job *job)
 static void count(struct cluster *cluster, struct job *job, bool accrues)
 {
 	struct line *line = line_of(job);
-	int more = accrues - EXCHANGE(entry_of(job)->is_accruing, accrues);
+	int more = accrues - entry_of(job)->is_accruing;
+
+	entry_of(job)->is_accruing = accrues;
 
 	if (more == 0)
 		return;

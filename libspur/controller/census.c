@@ -141,13 +141,15 @@ void census_recount(struct census *census, struct census_mark *mark, const struc
 	if (was.cohort)
 		leave(census, &was, job->id);
 	if (tasks > 0) {
-		*mark = (struct census_mark){ cohort_has(was.cohort, job) ? was.cohort :
-									    cohort_of(census, job),
-					      tasks, state_of(job) };
+		if (!cohort_has(census->latest, job))
+			census->latest = cohort_has(was.cohort, job) ? was.cohort :
+								       cohort_of(census, job);
+		*mark = (struct census_mark){ census->latest, tasks, state_of(job) };
 		enter(census, mark, job);
 	}
 	if (was.cohort && was.cohort->tasks == 0) {
 		map_remove(&census->cohorts, was.cohort);
 		cohort_free(was.cohort);
+		census->latest = NULL;
 	}
 }

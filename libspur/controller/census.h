@@ -35,6 +35,7 @@ struct census_mark {
 struct census {
 	struct headcount all;
 	struct map cohorts, allocations;
+	struct cohort *latest; /* or NULL. The next job is most likely of the same. */
 };
 
 void census_init(struct census *census);

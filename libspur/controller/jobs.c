@@ -130,12 +130,15 @@ static void recount(struct cluster *cluster, struct job *job, uint32_t tasks)
 	struct job_entry *entry = entry_of(job);
 	struct tally was = { entry->counted_tasks, entry->counted_phase, entry->counted_outcome };
 	struct tally is = { tasks, job->phase, job->outcome };
+	struct census_mark mark = { entry->cohort, was.tasks, entry->counted_state };
 
 	cluster->jobs_in_phase[was.phase] -= was.tasks;
 	cluster->jobs_in_phase[is.phase] += is.tasks;
-	census_recount(&cluster->census, &entry->census_mark, job, tasks);
+	census_recount(&cluster->census, &mark, job, tasks);
 	if (job->task.array_id)
 		array_recount(cluster, job, was, is);
+	entry->cohort = mark.cohort;
+	entry->counted_state = mark.state;
 	entry->counted_tasks = is.tasks;
 	entry->counted_phase = is.phase;
 	entry->counted_outcome = is.outcome;

@@ -12,12 +12,12 @@ struct job_entry {
 	struct heap *accrual_heap; /* accrual.h: where it waits its turn, or NULL */
 	uint32_t accrual_place;
 	uint32_t timer_place, unsaved_place, owner_place, line_place, array_place, throttle_place;
-	/* How it was last counted. */
-	struct census_mark census_mark;
-	uint32_t counted_tasks, submitted_tasks;
-	uint8_t counted_phase, counted_outcome;
+	/* How it was last counted. Packed, since a million of these may wait. */
+	uint32_t counted_tasks;
+	struct cohort *cohort;
+	uint32_t submitted_tasks;
+	uint16_t counted_phase : 5, counted_outcome : 5, counted_state : 5, is_accruing : 1;
 	uint16_t told; /* what the latest event said of it; see events.h */
-	bool is_accruing;
 };
 
 static inline struct job_entry *entry_of(const struct job *job)
