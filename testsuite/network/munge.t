@@ -28,7 +28,11 @@ ok 'a program connects' grep -Eq '^ok [1-9]' <<<"$first"
 is 'and keeps its connection' "$first" kept ping
 stop_daemon controller && start_controller 7>&- 8<&-
 ok 'a call that cannot be repeated survives a restart between calls' kept_works drain
-ok 'threads and forked children call at once' kept_works race
+if ldd kept | grep -q libasan; then
+	skip 'threads and forked children call at once' "a fork can leave ASan's allocator locked"
+else
+	ok 'threads and forked children call at once' kept_works race
+fi
 scontrol update NodeName=n2 State=RESUME
 
 is "the controller's credential holds its role and RFC 9266's value" 'spur controller BINDING' \
