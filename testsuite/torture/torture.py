@@ -177,6 +177,7 @@ def fail_commits(controller):
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (LMDB_HEADER_SIZE, limits[1]))
     await_true(lambda: "cannot save" in log.read_text(), "a commit to fail")
     await_requests(3)
+    await_true(lambda: run("squeue") is not None, "a listing while commits fail")
     resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
     with log.open("a") as file:
         file.write(earlier)

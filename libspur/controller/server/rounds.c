@@ -266,6 +266,30 @@ static void run_round(struct server *server)
 	}
 }
 
+/*
+ * Reloading makes changes of its own. On a disk that stays full they would fail every round, and
+ * the queries in it, so for a while only a request for a change brings about a commit.
+ */
+static bool may_skip_commit(const struct server *server)
+{
+	if (uv_now(&server->loop) >= server->calm_until_ms)
+		return false;
+	VEC_FOREACH (answer, &server->cluster->effects.answers)
+		if (!answer->is_retriable)
+			return false;
+	return true;
+}
+
+static void answer_queries(struct server *server)
+{
+	struct effects queries = { .answers = TAKE(server->cluster->effects.answers) };
+
+	VEC_FOREACH (answer, &queries.answers)
+		send_answer(server, answer, NULL);
+	effects_clear(&queries);
+	set_alarm(server);
+}
+
 /* A follower's cluster is empty. It answers pings, and changes nothing. */
 static void run_idle_round(struct server *server)
 {
@@ -289,6 +313,8 @@ static void before_sleep(uv_prepare_t *handle)
 		run_idle_round(server);
 	else if (server->wants_stop || server->next_regime || server->heir)
 		run_last_round(server);
+	else if (may_skip_commit(server))
+		answer_queries(server);
 	else
 		run_round(server);
 }
