@@ -41,8 +41,6 @@ SPUR_NEED([NCURSES], [ncursesw])
 SPUR_NEED([PMIX], [pmix >= 4.2])
 SPUR_NEED([RAFT], [raft])
 SPUR_NEED([CMOCKA], [cmocka])
-AC_CHECK_LIB([ltdl], [lt_dlopen], [AC_SUBST([LTDL_LIBS], [-lltdl])],
-  [AC_MSG_ERROR([libltdl is missing: scripts/install-deps installs it])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

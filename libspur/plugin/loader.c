@@ -1,8 +1,8 @@
 #include "plugin/loader.h"
 
+#include <dlfcn.h>
 #include <glob.h>
-#include <ltdl.h>
-#include <pthread.h>
+#include <gnu/lib-names.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -33,9 +33,6 @@ static const struct kind {
 	{ "select", sizeof(struct spur_select_ops) },
 	{ "tls", sizeof(struct spur_tls_ops), 7 },
 };
-
-/* libltdl is not thread-safe. */
-static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static const struct kind *kind_of(const char *type, const char **name)
 {
@@ -127,7 +124,7 @@ static void put_available(struct buffer *out, const struct strings *folders,
 		buffer_printf(out, "%s%s", out->size ? ", " : "", file->type);
 }
 
-/* The result is absolute, so that libltdl searches nowhere else. */
+/* The result is absolute, so that dlopen searches nowhere else. */
 static char *find_file(const char *folder_list, const struct kind *kind, const char *name,
 		       struct error *err)
 {
@@ -150,7 +147,7 @@ static char *find_file(const char *folder_list, const struct kind *kind, const c
 }
 
 /* A group with its owner's number is that user's own, which a umask of 002 lets write. */
-int plugin_check_access(const char *path, struct error *err)
+static int check_access(const char *path, struct error *err)
 {
 	AUTO_FREE char *folder = strndup(path, basename(path) - path);
 	struct stat of_file, of_folder;
@@ -169,25 +166,26 @@ int plugin_check_access(const char *path, struct error *err)
 	return 0;
 }
 
+/* Binding is lazy, since a plugin may name functions that only one of its contexts calls. */
+void *plugin_open_file(const char *path, struct error *err)
+{
+	if (check_access(path, err) < 0)
+		return NULL;
+	/* Plugins that were written for Slurm find libm there, and many do not link it. */
+	dlopen(LIBM_SO, RTLD_LAZY | RTLD_GLOBAL);
+
+	void *library = dlopen(path, RTLD_LAZY);
+
+	if (!library)
+		error_set(err, ESLURM_PLUGIN_DLOPEN_FAILED, "cannot load %s: %s", path, dlerror());
+	return library;
+}
+
 static int open_library(struct plugin *plugin, const char *path, struct error *err)
 {
-	if (plugin_check_access(path, err) < 0)
+	if (!(plugin->library = plugin_open_file(path, err)))
 		return -1;
-
-	pthread_mutex_lock(&ltdl_lock);
-	lt_dlinit();
-	plugin->library = lt_dlopen(path);
-	if (plugin->library)
-		plugin->descriptor = lt_dlsym(plugin->library, "spur_plugin");
-	else
-		lt_dlexit();
-	pthread_mutex_unlock(&ltdl_lock);
-
-	/* libltdl's own message is "file not found", whatever the cause. */
-	if (!plugin->library)
-		return error_set(err, ESLURM_PLUGIN_DLOPEN_FAILED,
-				 "cannot load %s: `ldd -r` on it shows why", path);
-	if (!plugin->descriptor)
+	if (!(plugin->descriptor = dlsym(plugin->library, "spur_plugin")))
 		return error_set(err, ESLURM_PLUGIN_MISSING_NAME,
 				 "%s is not a Spur plugin: it does not export spur_plugin", path);
 	return 0;
@@ -302,11 +300,7 @@ void plugin_unload(struct plugin *plugin)
 		return;
 	if (plugin->ops && plugin->descriptor->stop)
 		plugin->descriptor->stop(plugin->state);
-	if (plugin->library) {
-		pthread_mutex_lock(&ltdl_lock);
-		lt_dlclose(plugin->library);
-		lt_dlexit();
-		pthread_mutex_unlock(&ltdl_lock);
-	}
+	if (plugin->library)
+		dlclose(plugin->library);
 	free(plugin);
 }

@@ -1,4 +1,4 @@
-/* Loads plugins with libltdl, and checks that each is what was asked for. Any thread may. */
+/* Loads plugins, and checks that each is what was asked for. Any thread may. */
 #pragma once
 #include <slurm/spur_plugin.h>
 
@@ -10,7 +10,7 @@ struct plugin {
 	const void *ops; /* the kind's table, with every function that the kind requires */
 	void *state;
 	const struct spur_plugin *descriptor;
-	struct lt__handle *library;
+	void *library;
 };
 
 /*
@@ -27,8 +27,11 @@ DEFINE_CLEANUP(plugin, plugin_unload);
 /* Checks a plugin as loading it would, and does not start it. */
 int plugin_examine(const char *folders, const char *type, struct error *err);
 
-/* Refuses a file that others than its owner could change or replace. The path is a real one. */
-int plugin_check_access(const char *path, struct error *err);
+/*
+ * Returns a handle for dlclose, or NULL. It refuses a file that others than its owner could change
+ * or replace. The path is a real one.
+ */
+void *plugin_open_file(const char *path, struct error *err);
 
 struct plugin_file {
 	char *type, *path;

@@ -44,18 +44,12 @@ static char *find_file(const char *name, const char *plugin_dir, struct error *e
 	return NULL;
 }
 
-/* Binding is lazy, since a plugin may name functions that only one of its contexts calls. */
 static void *open_library(const char *path, struct error *err)
 {
-	if (plugin_check_access(path, err) < 0)
-		return NULL;
+	void *library = plugin_open_file(path, err);
 
-	void *library = dlopen(path, RTLD_LAZY);
-
-	if (!library) {
-		error_set(err, ESLURM_PLUGIN_DLOPEN_FAILED, "cannot load %s: %s", path, dlerror());
+	if (!library)
 		return NULL;
-	}
 	if (text_equal(dlsym(library, "plugin_type"), "spank") && dlsym(library, "plugin_name"))
 		return library;
 	dlclose(library);
