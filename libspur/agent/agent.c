@@ -13,6 +13,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "base/users.h"
+#include "plugin/uv_calls.h"
 
 enum { LOAD_REPORT_MS = 100 * 1000 };
 
@@ -101,8 +102,8 @@ static void stop(struct agent *agent)
 	if (EXCHANGE(agent->stopping, true))
 		return;
 	ARRAY_FOREACH (signal, agent->signals)
-		uv_close((uv_handle_t *)signal, NULL);
-	uv_close((uv_handle_t *)&agent->load_timer, NULL);
+		uv->close((uv_handle_t *)signal, NULL);
+	uv->close((uv_handle_t *)&agent->load_timer, NULL);
 	reception_close(TAKE(agent->reception));
 	uplink_close(agent->uplink);
 	runs_close(agent->runs);
@@ -262,23 +263,23 @@ static void open_handles(struct agent *agent)
 	sigset_t none;
 
 	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++) {
-		uv_signal_init(&agent->loop, &agent->signals[i]);
+		uv->signal_init(&agent->loop, &agent->signals[i]);
 		agent->signals[i].data = agent;
-		uv_signal_start(&agent->signals[i], on_signal, handled_signals[i]);
+		uv->signal_start(&agent->signals[i], on_signal, handled_signals[i]);
 	}
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 
-	uv_timer_init(&agent->loop, &agent->load_timer);
+	uv->timer_init(&agent->loop, &agent->load_timer);
 	agent->load_timer.data = agent;
-	uv_timer_start(&agent->load_timer, on_load_timer, LOAD_REPORT_MS, LOAD_REPORT_MS);
+	uv->timer_start(&agent->load_timer, on_load_timer, LOAD_REPORT_MS, LOAD_REPORT_MS);
 	agent->runs = runs_new(&agent->loop, &agent->site, &runs_events, agent);
 	agent->uplink = uplink_open(&agent->loop, &agent->site, &uplink_events, agent);
 }
 
 static int serve(struct agent *agent, struct error *err)
 {
-	int status = uv_loop_init(&agent->loop);
+	int status = uv->loop_init(&agent->loop);
 
 	if (status < 0)
 		return error_code(err, -status);
@@ -295,8 +296,8 @@ static int serve(struct agent *agent, struct error *err)
 	} else {
 		stop(agent);
 	}
-	uv_run(&agent->loop, UV_RUN_DEFAULT);
-	uv_loop_close(&agent->loop);
+	uv->run(&agent->loop, UV_RUN_DEFAULT);
+	uv->loop_close(&agent->loop);
 	runs_free(agent->runs);
 	log_info("stopped; any jobs run on");
 	return status;
@@ -307,7 +308,8 @@ static int run(struct agent *agent, struct error *err)
 	daemon_fill_standard_streams();
 	agent->facts.log_path = daemon_make_absolute(agent->options->log_path);
 	if (config_locate(&agent->source, agent->options->config_path, err) < 0 ||
-	    configure(agent, err) < 0 || (!agent->options->foreground && daemon_detach(err) < 0))
+	    configure(agent, err) < 0 || uv_calls_load(agent->site.config->plugin_dir, err) < 0 ||
+	    (!agent->options->foreground && daemon_detach(err) < 0))
 		return -1;
 	prepare_process(agent);
 	if (claim_node(agent, err) < 0 ||

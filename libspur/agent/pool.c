@@ -6,6 +6,7 @@
 #include "agent/spawn.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "plugin/uv_calls.h"
 
 enum { IDLE_LIMIT_MS = 5000 };
 
@@ -56,10 +57,10 @@ static void on_idle_timer(uv_timer_t *timer)
 	struct worker *oldest;
 
 	while ((oldest = TAILQ_FIRST(&pool->idle))) {
-		uint64_t idle_ms = uv_now(timer->loop) - oldest->idle_since_ms;
+		uint64_t idle_ms = uv->now(timer->loop) - oldest->idle_since_ms;
 
 		if (idle_ms < IDLE_LIMIT_MS) {
-			uv_timer_start(timer, on_idle_timer, IDLE_LIMIT_MS - idle_ms, 0);
+			uv->timer_start(timer, on_idle_timer, IDLE_LIMIT_MS - idle_ms, 0);
 			return;
 		}
 		dismiss(oldest);
@@ -76,10 +77,10 @@ void worker_release(struct worker *worker)
 	}
 	worker->user = NULL;
 	worker->idle = true;
-	worker->idle_since_ms = uv_now(pool->idle_timer.loop);
+	worker->idle_since_ms = uv->now(pool->idle_timer.loop);
 	TAILQ_INSERT_TAIL(&pool->idle, worker, idle_place);
-	if (!uv_is_active((uv_handle_t *)&pool->idle_timer))
-		uv_timer_start(&pool->idle_timer, on_idle_timer, IDLE_LIMIT_MS, 0);
+	if (!uv->is_active((uv_handle_t *)&pool->idle_timer))
+		uv->timer_start(&pool->idle_timer, on_idle_timer, IDLE_LIMIT_MS, 0);
 }
 
 static void on_frame(void *owner, const struct frame *frame)
@@ -206,7 +207,7 @@ struct pool *pool_new(uv_loop_t *loop, const struct site *site, const struct wor
 			       .workers = MAP_BY(struct worker, id),
 			       .open_handles = 1 };
 	TAILQ_INIT(&pool->idle);
-	uv_timer_init(loop, &pool->idle_timer);
+	uv->timer_init(loop, &pool->idle_timer);
 	pool->idle_timer.data = pool;
 	return pool;
 }
@@ -220,7 +221,7 @@ void pool_close(struct pool *pool)
 {
 	MAP_FOREACH (struct worker, worker, &pool->workers)
 		dismiss(worker);
-	uv_close((uv_handle_t *)&pool->idle_timer, on_timer_closed);
+	uv->close((uv_handle_t *)&pool->idle_timer, on_timer_closed);
 }
 
 void pool_renew(struct pool *pool)

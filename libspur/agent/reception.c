@@ -6,6 +6,7 @@
 #include "agent/tunnel.h"
 #include "base/heap.h"
 #include "base/log.h"
+#include "plugin/uv_calls.h"
 #include "rpc/conduit.h"
 #include "rpc/gate.h"
 #include "rpc/link.h"
@@ -120,7 +121,7 @@ static void show_in(struct guest *guest)
 static void consider(struct guest *guest)
 {
 	const struct reception *reception = guest->reception;
-	uint64_t waited_s = (uv_now(reception->round.loop) - guest->arrival_ms) / 1000;
+	uint64_t waited_s = (uv->now(reception->round.loop) - guest->arrival_ms) / 1000;
 	bool overdue = waited_s >= reception->site->config->message_timeout_s;
 	struct error err;
 
@@ -150,13 +151,13 @@ static void on_round(uv_timer_t *timer)
 	HEAP_FOREACH (struct guest, guest, &reception->guests)
 		consider(guest);
 	if (reception->guests.count == 0)
-		uv_timer_stop(timer);
+		uv->timer_stop(timer);
 }
 
 void reception_retry(struct reception *reception)
 {
 	if (reception->listener && reception->guests.count > 0)
-		uv_timer_start(&reception->round, on_round, 0, ROUND_MS);
+		uv->timer_start(&reception->round, on_round, 0, ROUND_MS);
 }
 
 static void tell_status(struct guest *guest, const struct frame *frame)
@@ -250,15 +251,15 @@ static void on_admitted(void *owner, struct connection *connection)
 	AUTO_FREE struct guest *guest = MUST_NEW(struct guest);
 	struct error err;
 
-	*guest = (struct guest){ reception, .arrival_ms = uv_now(reception->round.loop) };
+	*guest = (struct guest){ reception, .arrival_ms = uv->now(reception->round.loop) };
 	if (!(guest->link = link_adopt(reception->round.loop, connection, &events, guest, &err))) {
 		log_error("%s", err.text);
 		return;
 	}
 	link_ration(guest->link, &reception->rations);
 	heap_put(&reception->guests, TAKE(guest));
-	if (!uv_is_active((uv_handle_t *)&reception->round))
-		uv_timer_start(&reception->round, on_round, ROUND_MS, ROUND_MS);
+	if (!uv->is_active((uv_handle_t *)&reception->round))
+		uv->timer_start(&reception->round, on_round, ROUND_MS, ROUND_MS);
 }
 
 struct digest reception_key(const struct reception *reception)
@@ -314,7 +315,7 @@ struct reception *reception_open(uv_loop_t *loop, const struct site *site, struc
 	if (!(reception->listener = listener_open(loop, path, on_admitted, reception, err)))
 		return NULL;
 	reception->path = TAKE(path);
-	uv_timer_init(loop, &reception->round);
+	uv->timer_init(loop, &reception->round);
 	reception->round.data = reception;
 	if (open_port(reception, err) < 0)
 		reception_close(TAKE(reception));
@@ -339,5 +340,5 @@ void reception_close(struct reception *reception)
 		unlink(reception->path);
 	HEAP_FOREACH (struct guest, guest, &reception->guests)
 		link_close(guest->link);
-	uv_close((uv_handle_t *)&reception->round, on_timer_closed);
+	uv->close((uv_handle_t *)&reception->round, on_timer_closed);
 }

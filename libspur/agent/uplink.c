@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "plugin/uv_calls.h"
 #include "rpc/dial.h"
 #include "rpc/escort.h"
 #include "rpc/heartbeat.h"
@@ -45,16 +46,16 @@ static void retry_later(struct uplink *uplink)
 	uint32_t count = dial_controller_count(uplink->site->config);
 	uint64_t pause_ms = uplink->pause_ms;
 
-	if (uv_is_closing((uv_handle_t *)&uplink->retry))
+	if (uv->is_closing((uv_handle_t *)&uplink->retry))
 		return;
 	uplink->controller = (uplink->controller + 1) % count;
 	if (++uplink->tries % count != 0) {
-		uv_timer_start(&uplink->retry, on_retry, 0, 0);
+		uv->timer_start(&uplink->retry, on_retry, 0, 0);
 		return;
 	}
 	if (uplink->is_remote)
-		pause_ms += uv_hrtime() % (pause_ms + SHORTEST_NETWORK_PAUSE_MS);
-	uv_timer_start(&uplink->retry, on_retry, pause_ms, 0);
+		pause_ms += uv->hrtime() % (pause_ms + SHORTEST_NETWORK_PAUSE_MS);
+	uv->timer_start(&uplink->retry, on_retry, pause_ms, 0);
 	uplink->pause_ms = MIN(uplink->pause_ms * 5 / 4 + SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS);
 }
 
@@ -77,7 +78,7 @@ static void on_link_closed(void *owner)
 	uplink->link = NULL;
 	/* One that broke at once would most likely do so again. */
 	if (TAKE(uplink->welcomed) &&
-	    uv_now(uplink->retry.loop) - uplink->connected_ms >= SETTLED_MS)
+	    uv->now(uplink->retry.loop) - uplink->connected_ms >= SETTLED_MS)
 		uplink->pause_ms = 0;
 	retry_later(uplink);
 	on_handle_closed(uplink);
@@ -145,7 +146,7 @@ static void say_hello(struct uplink *uplink, struct connection *connection)
 		return;
 	}
 	uplink->open_handles++;
-	uplink->connected_ms = uv_now(loop);
+	uplink->connected_ms = uv->now(loop);
 	uplink->heartbeat = heartbeat_start(loop, uplink->link, uplink->site->config);
 	uplink->events->introduce(uplink->owner, &hello);
 	hello.term = uplink->term;
@@ -159,7 +160,7 @@ static void on_reached(void *owner, struct connection *connection, const struct 
 	uplink->escort = NULL;
 	if (connection)
 		say_hello(uplink, connection);
-	else if (!uv_is_closing((uv_handle_t *)&uplink->retry))
+	else if (!uv->is_closing((uv_handle_t *)&uplink->retry))
 		fail_to_connect(uplink, *failure);
 	on_handle_closed(uplink);
 }
@@ -207,7 +208,7 @@ struct uplink *uplink_open(uv_loop_t *loop, const struct site *site,
 				   .events = events,
 				   .owner = owner,
 				   .open_handles = 1 };
-	uv_timer_init(loop, &uplink->retry);
+	uv->timer_init(loop, &uplink->retry);
 	uplink->retry.data = uplink;
 	retry_later(uplink);
 	return uplink;
@@ -224,7 +225,7 @@ void uplink_close(struct uplink *uplink)
 	if (uplink->escort)
 		escort_cancel(uplink->escort, "the agent is stopping");
 	crew_close(uplink->crew);
-	uv_close((uv_handle_t *)&uplink->retry, on_timer_closed);
+	uv->close((uv_handle_t *)&uplink->retry, on_timer_closed);
 }
 
 void uplink_send(struct uplink *uplink, const struct message *message, const void *body)

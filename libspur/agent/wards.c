@@ -7,6 +7,7 @@
 #include "agent/pool.h"
 #include "base/heap.h"
 #include "base/log.h"
+#include "plugin/uv_calls.h"
 
 enum { TENDING_PAUSE_MS = 100 };
 
@@ -234,8 +235,8 @@ static void on_tending(uv_timer_t *timer)
 
 static void tend_soon(struct wards *wards)
 {
-	if (!uv_is_active((uv_handle_t *)&wards->tending))
-		uv_timer_start(&wards->tending, on_tending, TENDING_PAUSE_MS, 0);
+	if (!uv->is_active((uv_handle_t *)&wards->tending))
+		uv->timer_start(&wards->tending, on_tending, TENDING_PAUSE_MS, 0);
 }
 
 void ward_obey(struct ward *ward, const struct order *order)
@@ -264,7 +265,7 @@ struct wards *wards_new(uv_loop_t *loop, const struct site *site, const struct w
 				 .events = events,
 				 .pool = pool_new(loop, site, &worker_events),
 				 .all = SET_OF(struct ward, place) };
-	uv_timer_init(loop, &wards->tending);
+	uv->timer_init(loop, &wards->tending);
 	wards->tending.data = wards;
 	return wards;
 }
@@ -282,5 +283,5 @@ static void on_closed(uv_handle_t *timer)
 void wards_close(struct wards *wards)
 {
 	pool_close(wards->pool);
-	uv_close((uv_handle_t *)&wards->tending, on_closed);
+	uv->close((uv_handle_t *)&wards->tending, on_closed);
 }

@@ -2,6 +2,7 @@
 
 #include "api/result.h"
 #include "config/config.h"
+#include "plugin/lmdb_calls.h"
 #include "store/backup.h"
 
 static int back_up(const char *path, struct error *err)
@@ -13,7 +14,9 @@ static int back_up(const char *path, struct error *err)
 
 	AUTO(config) config = config_load(&source, CONFIG_DAEMON, err);
 
-	return config ? store_back_up(config->state_folder, path, err) : -1;
+	if (!config || lmdb_calls_load(config->plugin_dir, err) < 0)
+		return -1;
+	return store_back_up(config->state_folder, path, err);
 }
 
 int spur_backup_store(const char *path)

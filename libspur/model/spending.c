@@ -54,6 +54,21 @@ struct meter *spending_edit_meter(struct spending *spending, const char *tres)
 	return meter;
 }
 
+/* 1 - e^-x, for x >= 0. Calling expm1 would have every command load libm. */
+static double share_faded(double x)
+{
+	int halvings = 0;
+
+	for (; x > 1.0 / 1024; x /= 2)
+		halvings++;
+
+	double faded = x * (1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5))));
+
+	for (; halvings > 0; halvings--)
+		faded *= 2 - faded;
+	return faded;
+}
+
 /* The solution of d(spent)/dt = pace - spent * ln 2 / half-life. */
 static double spent_s(const struct spending *spending, const struct meter *meter, time_t now)
 {
@@ -63,7 +78,7 @@ static double spent_s(const struct spending *spending, const struct meter *meter
 		return meter->spent_s + meter->pace * elapsed_s;
 
 	double lifetime_s = spending->half_life_s / M_LN2;
-	double faded = -expm1(-elapsed_s / lifetime_s);
+	double faded = share_faded(elapsed_s / lifetime_s);
 
 	return meter->spent_s * (1 - faded) + meter->pace * lifetime_s * faded;
 }

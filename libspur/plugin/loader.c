@@ -8,7 +8,9 @@
 
 #include "base/text.h"
 #include "base/vec.h"
+#include "plugin/lmdb_calls.h"
 #include "plugin/raft_calls.h"
+#include "plugin/uv_calls.h"
 
 /* A kind's table opens with its size, and the functions that it must have come next. */
 struct any_ops {
@@ -26,11 +28,13 @@ static const struct kind {
 	{ "hardware", sizeof(struct spur_hardware_ops), 1 },
 	{ "http", sizeof(struct spur_http_ops), 1 },
 	{ "job_submit", sizeof(struct spur_job_submit_ops) },
+	{ "loop", sizeof(struct uv_calls) },
 	{ "mpi", sizeof(struct spur_mpi_ops), 4 },
 	{ "preempt", sizeof(struct spur_preempt_ops) },
 	{ "priority", sizeof(struct spur_priority_ops) },
 	{ "replication", sizeof(struct raft_calls) },
 	{ "select", sizeof(struct spur_select_ops) },
+	{ "store", sizeof(struct lmdb_calls) },
 	{ "tls", sizeof(struct spur_tls_ops), 7 },
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/cleanup.h"
 #include "base/must.h"
+#include "plugin/uv_calls.h"
 
 enum { MOST_THREADS = 8 };
 
@@ -38,7 +39,7 @@ static void *serve(void *argument)
 		chore->work(chore);
 		pthread_mutex_lock(&crew->mutex);
 		STAILQ_INSERT_TAIL(&crew->finished, chore, place);
-		uv_async_send(&crew->bell);
+		uv->async_send(&crew->bell);
 	}
 	pthread_mutex_unlock(&crew->mutex);
 	return NULL;
@@ -83,7 +84,7 @@ static void dismiss_if_done(struct crew *crew)
 	pthread_cond_broadcast(&crew->has_news);
 	for (unsigned i = 0; i < crew->thread_count; i++)
 		pthread_join(crew->threads[i], NULL);
-	uv_close((uv_handle_t *)&crew->bell, on_closed);
+	uv->close((uv_handle_t *)&crew->bell, on_closed);
 }
 
 static void on_bell(uv_async_t *bell)
@@ -111,7 +112,7 @@ struct crew *crew_new(uv_loop_t *loop)
 			       .has_news = PTHREAD_COND_INITIALIZER };
 	STAILQ_INIT(&crew->waiting);
 	STAILQ_INIT(&crew->finished);
-	must_succeed(uv_async_init(loop, &crew->bell, on_bell));
+	must_succeed(uv->async_init(loop, &crew->bell, on_bell));
 	crew->bell.data = crew;
 	return crew;
 }

@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "plugin/uv_calls.h"
+
 struct escort {
 	uv_timer_t deadline;
 	uv_poll_t *poll; /* only while it waits: each address that is tried has its own socket */
@@ -25,7 +27,7 @@ static void on_poll_closed(uv_handle_t *handle)
 
 static void stop_waiting(struct escort *escort)
 {
-	uv_close((uv_handle_t *)TAKE(escort->poll), on_poll_closed);
+	uv->close((uv_handle_t *)TAKE(escort->poll), on_poll_closed);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -45,7 +47,7 @@ static void on_closed(uv_handle_t *handle)
 static void finish(struct escort *escort)
 {
 	handshake_free(TAKE(escort->handshake));
-	uv_close((uv_handle_t *)&escort->deadline, on_closed);
+	uv->close((uv_handle_t *)&escort->deadline, on_closed);
 }
 
 /* The handshake finds out for itself what, if anything, has gone wrong. */
@@ -66,9 +68,9 @@ static void go_on(struct escort *escort)
 		return;
 	}
 	escort->poll = MUST_NEW(uv_poll_t);
-	must_succeed(uv_poll_init(escort->deadline.loop, escort->poll, wish.fd));
+	must_succeed(uv->poll_init(escort->deadline.loop, escort->poll, wish.fd));
 	escort->poll->data = escort;
-	uv_poll_start(escort->poll, wish.events == POLLIN ? UV_READABLE : UV_WRITABLE, on_ready);
+	uv->poll_start(escort->poll, wish.events == POLLIN ? UV_READABLE : UV_WRITABLE, on_ready);
 }
 
 static void advance(struct chore *chore)
@@ -106,9 +108,9 @@ struct escort *escort_start(struct crew *crew, struct handshake *handshake, uint
 				   .chore = { advance, on_advanced },
 				   .handshake = handshake,
 				   .connection = CONNECTION_CLOSED };
-	uv_timer_init(crew_loop(crew), &escort->deadline);
+	uv->timer_init(crew_loop(crew), &escort->deadline);
 	escort->deadline.data = escort;
-	uv_timer_start(&escort->deadline, on_deadline, timeout_s * UINT64_C(1000), 0);
+	uv->timer_start(&escort->deadline, on_deadline, timeout_s * UINT64_C(1000), 0);
 	go_on(escort);
 	return escort;
 }

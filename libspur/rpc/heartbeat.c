@@ -1,5 +1,6 @@
 #include "rpc/heartbeat.h"
 
+#include "plugin/uv_calls.h"
 #include "rpc/network_messages.h"
 
 enum { LONGEST_INTERVAL_MS = 10000, INTERVALS_IN_TIMEOUT = 6, FATAL_INTERVALS = 3 };
@@ -38,10 +39,10 @@ struct heartbeat *heartbeat_start(uv_loop_t *loop, struct link *link, const stru
 
 	struct heartbeat *heartbeat = MUST_NEW(struct heartbeat);
 
-	uv_timer_init(loop, &heartbeat->timer);
+	uv->timer_init(loop, &heartbeat->timer);
 	heartbeat->timer.data = heartbeat;
 	heartbeat->link = link;
-	uv_timer_start(&heartbeat->timer, on_tick, interval_ms, interval_ms);
+	uv->timer_start(&heartbeat->timer, on_tick, interval_ms, interval_ms);
 	return heartbeat;
 }
 
@@ -60,7 +61,7 @@ uint32_t heartbeat_fatal_silence_s(const struct heartbeat *heartbeat)
 {
 	if (!heartbeat || heartbeat->ticks_since_heard <= FATAL_INTERVALS)
 		return 0;
-	return howmany(FATAL_INTERVALS * uv_timer_get_repeat(&heartbeat->timer), 1000);
+	return howmany(FATAL_INTERVALS * uv->timer_get_repeat(&heartbeat->timer), 1000);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -71,5 +72,5 @@ static void on_closed(uv_handle_t *handle)
 void heartbeat_stop(struct heartbeat *heartbeat)
 {
 	if (heartbeat)
-		uv_close((uv_handle_t *)&heartbeat->timer, on_closed);
+		uv->close((uv_handle_t *)&heartbeat->timer, on_closed);
 }

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/must.h"
+#include "plugin/uv_calls.h"
 
 enum { READ_SIZE = 64 << 10 };
 
@@ -23,7 +24,7 @@ struct link {
 
 static bool is_closing(const struct link *link)
 {
-	return uv_is_closing((const uv_handle_t *)&link->poll);
+	return uv->is_closing((const uv_handle_t *)&link->poll);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -43,7 +44,7 @@ void link_close(struct link *link)
 {
 	if (is_closing(link))
 		return;
-	uv_close((uv_handle_t *)&link->poll, on_closed);
+	uv->close((uv_handle_t *)&link->poll, on_closed);
 	close(link->fd);
 }
 
@@ -156,7 +157,7 @@ static void on_ready(uv_poll_t *poll, int status, int ready)
 	struct link *link = poll->data;
 
 	if ((ready & UV_WRITABLE) && flush(link)) {
-		uv_poll_start(&link->poll, UV_READABLE, on_ready);
+		uv->poll_start(&link->poll, UV_READABLE, on_ready);
 		if (link->events->drained)
 			link->events->drained(link->owner);
 	}
@@ -172,7 +173,7 @@ struct link *link_adopt(uv_loop_t *loop, struct connection *connection,
 {
 	SCOPED(connection) taken = EXCHANGE(*connection, CONNECTION_CLOSED);
 	struct link *link = MUST_NEW(struct link);
-	int status = uv_poll_init(loop, &link->poll, taken.fd);
+	int status = uv->poll_init(loop, &link->poll, taken.fd);
 
 	if (status < 0) {
 		free(link);
@@ -185,7 +186,7 @@ struct link *link_adopt(uv_loop_t *loop, struct connection *connection,
 	link->peer = TAKE(taken.peer);
 	link->events = events;
 	link->owner = owner;
-	uv_poll_start(&link->poll, UV_READABLE, on_ready);
+	uv->poll_start(&link->poll, UV_READABLE, on_ready);
 	return link;
 }
 
@@ -224,7 +225,7 @@ void link_write(struct link *link, struct buffer *frames)
 	if (bytes.failed || link->output.failed)
 		link_close(link);
 	else if (!waiting && !flush(link) && !is_closing(link))
-		uv_poll_start(&link->poll, UV_READABLE | UV_WRITABLE, on_ready);
+		uv->poll_start(&link->poll, UV_READABLE | UV_WRITABLE, on_ready);
 	charge(link);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/must.h"
+#include "plugin/uv_calls.h"
 #include "rpc/link.h"
 
 /* Enough to amortise a wake-up, and few enough that a flood starves nobody. */
@@ -73,9 +74,9 @@ struct listener *listener_adopt(uv_loop_t *loop, int fd, listener_event *accepte
 		.accepted = accepted,
 		.owner = owner,
 	};
-	must_succeed(uv_poll_init(loop, &listener->poll, fd));
+	must_succeed(uv->poll_init(loop, &listener->poll, fd));
 	listener->poll.data = listener;
-	uv_poll_start(&listener->poll, UV_READABLE, on_caller);
+	uv->poll_start(&listener->poll, UV_READABLE, on_caller);
 	return listener;
 }
 
@@ -99,7 +100,7 @@ void listener_close(struct listener *listener)
 {
 	if (!listener)
 		return;
-	uv_close((uv_handle_t *)&listener->poll, on_closed);
+	uv->close((uv_handle_t *)&listener->poll, on_closed);
 	close(listener->fd);
 	close(listener->spare_fd);
 }

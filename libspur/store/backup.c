@@ -15,10 +15,10 @@ static int copy_into(int fd, const char *source, struct error *err)
 	int code = store_file_map(&env, source, MDB_RDONLY);
 
 	/* The controller may have grown the file since it was mapped. A size of 0 follows it. */
-	while ((!code || code == MDB_MAP_RESIZED) && !(code = mdb_env_set_mapsize(env, 0)) &&
-	       (code = mdb_env_copyfd(env, fd)) == MDB_MAP_RESIZED)
+	while ((!code || code == MDB_MAP_RESIZED) && !(code = lmdb->env_set_mapsize(env, 0)) &&
+	       (code = lmdb->env_copyfd(env, fd)) == MDB_MAP_RESIZED)
 		continue;
-	mdb_env_close(env);
+	lmdb->env_close(env);
 	if (store_file_check(code, "copy the store", err) < 0)
 		return error_wrap(err, "%s", source);
 	return fsync(fd) < 0 ? error_errno(err, "cannot sync the copy") : 0;

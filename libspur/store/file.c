@@ -21,7 +21,7 @@ enum { FIRST_MAP_SIZE = 64 << 20 };
 int store_file_check(int code, const char *doing, struct error *err)
 {
 	return code ? error_set(err, code > 0 ? code : EIO, "cannot %s: %s", doing,
-				mdb_strerror(code)) :
+				lmdb->strerror(code)) :
 		      0;
 }
 
@@ -30,25 +30,25 @@ static int open_main_table(MDB_env *env)
 {
 	MDB_txn *txn;
 	MDB_dbi table;
-	int code = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn);
+	int code = lmdb->txn_begin(env, NULL, MDB_RDONLY, &txn);
 
 	if (code)
 		return code;
-	code = mdb_dbi_open(txn, NULL, 0, &table);
-	mdb_txn_abort(txn);
+	code = lmdb->dbi_open(txn, NULL, 0, &table);
+	lmdb->txn_abort(txn);
 	return code;
 }
 
 int store_file_map(MDB_env **env, const char *path, unsigned flags)
 {
-	int fd, code = mdb_env_create(env);
+	int fd, code = lmdb->env_create(env);
 
 	if (!code)
-		code = mdb_env_set_mapsize(*env, FIRST_MAP_SIZE);
+		code = lmdb->env_set_mapsize(*env, FIRST_MAP_SIZE);
 	if (!code)
-		code = mdb_env_open(*env, path, flags | MDB_NOSUBDIR | MDB_NOTLS, 0600);
+		code = lmdb->env_open(*env, path, flags | MDB_NOSUBDIR | MDB_NOTLS, 0600);
 	if (!code)
-		code = mdb_env_get_fd(*env, &fd);
+		code = lmdb->env_get_fd(*env, &fd);
 	if (!code && fcntl(fd, F_SETFD, FD_CLOEXEC) < 0)
 		code = errno;
 	return code ? code : open_main_table(*env);
@@ -63,7 +63,7 @@ int store_file_put(MDB_txn *txn, struct span key, struct span value)
 {
 	MDB_val name = { key.size, (void *)key.data }, room = { value.size + CHECKSUM_SIZE, NULL };
 	uint32_t checksum = checksum_of(key, value);
-	int code = mdb_put(txn, MAIN_TABLE, &name, &room, MDB_RESERVE);
+	int code = lmdb->put(txn, MAIN_TABLE, &name, &room, MDB_RESERVE);
 
 	if (!code)
 		memcpy(mempcpy(room.mv_data, value.data, value.size), &checksum, CHECKSUM_SIZE);
@@ -79,12 +79,12 @@ static int write_format(const char *path)
 	int code = store_file_map(&env, path, MDB_NOLOCK);
 
 	snprintf(format, sizeof(format), "%d", STORE_FORMAT);
-	if (!code && !(code = mdb_txn_begin(env, NULL, 0, &txn))) {
+	if (!code && !(code = lmdb->txn_begin(env, NULL, 0, &txn))) {
 		code = store_file_put(txn, (struct span){ key.bytes, key.size },
 				      (struct span){ format, strlen(format) });
-		code = code ? (mdb_txn_abort(txn), code) : mdb_txn_commit(txn);
+		code = code ? (lmdb->txn_abort(txn), code) : lmdb->txn_commit(txn);
 	}
-	mdb_env_close(env);
+	lmdb->env_close(env);
 	return code;
 }
 
@@ -117,7 +117,7 @@ static int verify_format(MDB_txn *txn, struct error *err)
 	char text[16] = "";
 	uint64_t format;
 
-	if (mdb_get(txn, MAIN_TABLE, &name, &value) == 0 &&
+	if (lmdb->get(txn, MAIN_TABLE, &name, &value) == 0 &&
 	    value.mv_size - CHECKSUM_SIZE < sizeof(text))
 		memcpy(text, value.mv_data, value.mv_size - CHECKSUM_SIZE);
 	if (!text_to_number(text, UINT32_MAX, &format))
@@ -147,16 +147,16 @@ static int verify_table(MDB_txn *txn, MDB_dbi table, struct error *err)
 	MDB_val key, value;
 	MDB_stat expected;
 	size_t rows = 0;
-	int code = mdb_stat(txn, table, &expected);
+	int code = lmdb->stat(txn, table, &expected);
 
 	if (!code)
-		code = mdb_cursor_open(txn, table, &cursor);
-	while (!code && !(code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT)))
+		code = lmdb->cursor_open(txn, table, &cursor);
+	while (!code && !(code = lmdb->cursor_get(cursor, &key, &value, MDB_NEXT)))
 		if (++rows > expected.ms_entries ||
 		    (table == MAIN_TABLE && !row_is_intact(key, value)))
 			return damaged(err, "a row fails its checksum");
 	if (code != MDB_NOTFOUND)
-		return damaged(err, mdb_strerror(code));
+		return damaged(err, lmdb->strerror(code));
 	return rows == expected.ms_entries ? 0 : damaged(err, "rows are missing");
 }
 
@@ -169,8 +169,8 @@ static int verify_in_child(const char *path, struct error *err)
 
 	if (code > 0)
 		return store_file_check(code, "read it", err);
-	if (code || (code = mdb_txn_begin(env, NULL, MDB_RDONLY, &txn)))
-		return damaged(err, mdb_strerror(code));
+	if (code || (code = lmdb->txn_begin(env, NULL, MDB_RDONLY, &txn)))
+		return damaged(err, lmdb->strerror(code));
 	if (verify_format(txn, err) < 0 || verify_table(txn, MAIN_TABLE, err) < 0)
 		return -1;
 	return verify_table(txn, FREE_TABLE, err);

@@ -1,9 +1,8 @@
 /* The store's file: making it, checking it, and the checksum that ends each value in it. */
 #pragma once
-#include <lmdb.h>
-
 #include "base/buffer.h"
 #include "base/error.h"
+#include "plugin/lmdb_calls.h"
 
 enum { CHECKSUM_SIZE = 4 };
 

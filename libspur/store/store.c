@@ -95,7 +95,7 @@ void store_close(struct store *store)
 {
 	if (!store)
 		return;
-	mdb_env_close(store->env);
+	lmdb->env_close(store->env);
 	cleanup_descriptor(&store->reserve_fd);
 	pthread_rwlock_destroy(&store->map_lock);
 	pthread_mutex_destroy(&store->commit_lock);
@@ -128,7 +128,7 @@ void store_replace(struct store *store, struct store *successor)
 	AUTO_CLOSE int folder = open(store->folder, O_DIRECTORY | O_CLOEXEC);
 
 	pthread_rwlock_wrlock(&store->map_lock);
-	mdb_env_close(TAKE(store->env));
+	lmdb->env_close(TAKE(store->env));
 	/* A backup that is under way keeps the old file, and the old list of its readers. */
 	unlinkat(folder, LOCK_FILE, 0);
 	must_succeed(rename(from, to));
@@ -168,7 +168,7 @@ static int apply(MDB_txn *txn, const struct change *change)
 		return store_file_put(txn, change->key, change->value);
 
 	MDB_val key = { change->key.size, (void *)change->key.data };
-	int code = mdb_del(txn, MAIN_TABLE, &key, NULL);
+	int code = lmdb->del(txn, MAIN_TABLE, &key, NULL);
 
 	return code == MDB_NOTFOUND ? 0 : code;
 }
@@ -177,15 +177,15 @@ static int try_commit(struct store *store, const struct batch *batch)
 {
 	struct change change;
 	MDB_txn *txn;
-	int code = mdb_txn_begin(store->env, NULL, 0, &txn);
+	int code = lmdb->txn_begin(store->env, NULL, 0, &txn);
 
 	if (code)
 		return code;
 	for (size_t cursor = 0; !code && batch_next(batch, &cursor, &change);)
 		code = apply(txn, &change);
 	if (!code)
-		return mdb_txn_commit(txn);
-	mdb_txn_abort(txn);
+		return lmdb->txn_commit(txn);
+	lmdb->txn_abort(txn);
 	return code;
 }
 
@@ -193,10 +193,10 @@ static void double_map(struct store *store)
 {
 	MDB_envinfo info;
 
-	mdb_env_info(store->env, &info);
+	lmdb->env_info(store->env, &info);
 	pthread_rwlock_wrlock(&store->map_lock);
 	/* LMDB unmaps first, so a failure leaves nothing that could be read. */
-	must_succeed(mdb_env_set_mapsize(store->env, 2 * info.me_mapsize) ? -1 : 0);
+	must_succeed(lmdb->env_set_mapsize(store->env, 2 * info.me_mapsize) ? -1 : 0);
 	pthread_rwlock_unlock(&store->map_lock);
 }
 
@@ -206,7 +206,7 @@ int store_commit(struct store *store, const struct batch *batch, struct error *e
 
 	pthread_mutex_lock(&store->commit_lock);
 	/* A backup that was killed would otherwise pin its snapshot for ever. */
-	mdb_reader_check(store->env, NULL);
+	lmdb->reader_check(store->env, NULL);
 	while ((code = try_commit(store, batch)) == MDB_MAP_FULL)
 		double_map(store);
 	pthread_mutex_unlock(&store->commit_lock);
@@ -223,7 +223,7 @@ struct snapshot *snapshot_open(struct store *store, struct error *err)
 
 	snapshot->store = store;
 	pthread_rwlock_rdlock(&store->map_lock);
-	if (store_file_check(mdb_txn_begin(store->env, NULL, MDB_RDONLY, &snapshot->txn),
+	if (store_file_check(lmdb->txn_begin(store->env, NULL, MDB_RDONLY, &snapshot->txn),
 			     "read the store", err) < 0)
 		return NULL;
 	return TAKE(snapshot);
@@ -233,8 +233,8 @@ void snapshot_close(struct snapshot *snapshot)
 {
 	if (!snapshot)
 		return;
-	mdb_cursor_close(snapshot->cursor);
-	mdb_txn_abort(snapshot->txn);
+	lmdb->cursor_close(snapshot->cursor);
+	lmdb->txn_abort(snapshot->txn);
 	pthread_rwlock_unlock(&snapshot->store->map_lock);
 	free(snapshot);
 }
@@ -248,7 +248,7 @@ int snapshot_get(struct snapshot *snapshot, struct store_key key, struct span *v
 		 struct error *err)
 {
 	MDB_val name = { key.size, key.bytes }, found;
-	int code = mdb_get(snapshot->txn, MAIN_TABLE, &name, &found);
+	int code = lmdb->get(snapshot->txn, MAIN_TABLE, &name, &found);
 
 	if (code)
 		return store_file_check(code == MDB_NOTFOUND ? ENOENT : code, "read a row", err);
@@ -273,9 +273,9 @@ static bool move_cursor(struct snapshot *snapshot, MDB_val key, MDB_cursor_op st
 	int code = snapshot->failure;
 
 	if (!code && !snapshot->cursor)
-		code = mdb_cursor_open(snapshot->txn, MAIN_TABLE, &snapshot->cursor);
+		code = lmdb->cursor_open(snapshot->txn, MAIN_TABLE, &snapshot->cursor);
 	if (!code)
-		code = mdb_cursor_get(snapshot->cursor, &key, &found, step);
+		code = lmdb->cursor_get(snapshot->cursor, &key, &found, step);
 	snapshot->failure = code == MDB_NOTFOUND ? 0 : code;
 	if (code || *(char *)key.mv_data != snapshot->table)
 		return false;
@@ -307,18 +307,18 @@ int snapshot_scan(struct snapshot *snapshot, struct store_key from, snapshot_vis
 {
 	MDB_val key = { from.size, from.bytes }, value;
 	MDB_cursor *cursor;
-	int verdict = SCAN_ON, code = mdb_cursor_open(snapshot->txn, MAIN_TABLE, &cursor);
+	int verdict = SCAN_ON, code = lmdb->cursor_open(snapshot->txn, MAIN_TABLE, &cursor);
 
 	if (code)
 		return store_file_check(code, "read the store", err);
 	for (MDB_cursor_op step = MDB_SET_RANGE; verdict == SCAN_ON; step = MDB_NEXT) {
-		code = mdb_cursor_get(cursor, &key, &value, step);
+		code = lmdb->cursor_get(cursor, &key, &value, step);
 		if (code || *(char *)key.mv_data != from.bytes[0])
 			break;
 		verdict = visit(context, (struct span){ (char *)key.mv_data + 1, key.mv_size - 1 },
 				content_of(value), err);
 	}
-	mdb_cursor_close(cursor);
+	lmdb->cursor_close(cursor);
 	return code && code != MDB_NOTFOUND ? store_file_check(code, "read the store", err) :
 					      verdict;
 }

@@ -6,10 +6,19 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "plugin/lmdb_calls.h"
 #include "property.h"
 #include "store/store.h"
 
 static char folder[32], path[64];
+
+static int load_lmdb(void **state)
+{
+	AUTO_FREE char *plugin_dir = text_format("%s/spur", getenv("SPUR_TEST_LIB"));
+	struct error err;
+
+	return lmdb_calls_load(plugin_dir, &err);
+}
 
 static int make_folder(void **state)
 {
@@ -202,5 +211,5 @@ int main(void)
 		IN_FOLDER(a_damaged_file_is_refused_or_whole),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, load_lmdb, NULL);
 }

@@ -67,7 +67,7 @@ static int find_wanted(struct listing *listing)
 	bool runs = spur_cluster_status(&status) == 0 && status.running;
 
 	listing->in_use = runs ? "loaded" : "chosen";
-	must_succeed(strings_add(&listing->wanted, "hardware/hwloc"));
+	must_succeed(strings_split(&listing->wanted, "hardware/hwloc,loop/libuv,store/lmdb", ","));
 	if (runs)
 		return spur_walk_settings(note_setting, listing);
 	ARRAY_FOREACH (row, keys) {

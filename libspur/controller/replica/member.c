@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "plugin/loader.h"
+#include "plugin/uv_calls.h"
 
 enum {
 	ELECTION_MS = 700, /* a silent leader is replaced after once to twice this */
@@ -38,7 +39,7 @@ static void on_close(struct raft_io *io, raft_io_close_cb closed)
 
 static raft_time on_time(struct raft_io *io)
 {
-	return uv_now(&member_of(io)->loop);
+	return uv->now(&member_of(io)->loop);
 }
 
 static int on_random(struct raft_io *io, int least, int most)
@@ -109,15 +110,15 @@ static void tell_server(struct member *member)
 {
 	struct replica *replica = member->replica;
 
-	uv_mutex_lock(&replica->lock);
+	uv->mutex_lock(&replica->lock);
 	replica->status.term = member->raft.current_term;
 	replica->status.position = member->raft.last_applied;
 	replica->status.is_member = member->raft.last_applied > 0;
 	if (redeem(member, &member->proposal_ticket)) {
 		replica->is_committed = true;
-		uv_cond_broadcast(&replica->changed);
+		uv->cond_broadcast(&replica->changed);
 	}
-	uv_mutex_unlock(&replica->lock);
+	uv->mutex_unlock(&replica->lock);
 	/* A founder that is still alone must promise nothing. */
 	if (roster_count_voters(member) >= LEAST_REPLICAS && redeem(member, &member->reign_ticket))
 		replica_set_reigning(replica, true);
@@ -130,12 +131,12 @@ static void on_bell(uv_async_t *bell)
 	struct member *member = CONTAINER_OF(bell, struct member, bell);
 	struct replica *replica = member->replica;
 
-	uv_mutex_lock(&replica->lock);
+	uv->mutex_lock(&replica->lock);
 
 	SCOPED(orders) orders = TAKE(replica->orders);
 	bool begins_to_stop = replica->is_stopping && !member->is_stopping;
 
-	uv_mutex_unlock(&replica->lock);
+	uv->mutex_unlock(&replica->lock);
 	if (member->closed)
 		return;
 	VEC_FOREACH (arrival, &orders.arrivals)
@@ -181,18 +182,18 @@ static bool must_leave(const struct member *member)
 static void begin_to_leave(struct member *member)
 {
 	end_reign(member);
-	uv_timer_stop(&member->ticker);
-	uv_idle_stop(&member->busy);
+	uv->timer_stop(&member->ticker);
+	uv->idle_stop(&member->busy);
 	member->calls->close(&member->raft, NULL);
 	peers_close(member);
 }
 
 static void set_bell(struct member *member, uv_async_t *bell)
 {
-	uv_mutex_lock(&member->replica->lock);
+	uv->mutex_lock(&member->replica->lock);
 	member->replica->bell = bell;
 	member->replica->status.is_member = false;
-	uv_mutex_unlock(&member->replica->lock);
+	uv->mutex_unlock(&member->replica->lock);
 }
 
 static void finish_leaving(struct member *member)
@@ -200,10 +201,10 @@ static void finish_leaving(struct member *member)
 	member->closed(&member->io);
 	log_clear(&member->log);
 	set_bell(member, NULL);
-	uv_close((uv_handle_t *)&member->bell, NULL);
-	uv_close((uv_handle_t *)&member->ticker, NULL);
-	uv_close((uv_handle_t *)&member->before_sleep, NULL);
-	uv_close((uv_handle_t *)&member->busy, NULL);
+	uv->close((uv_handle_t *)&member->bell, NULL);
+	uv->close((uv_handle_t *)&member->ticker, NULL);
+	uv->close((uv_handle_t *)&member->before_sleep, NULL);
+	uv->close((uv_handle_t *)&member->busy, NULL);
 }
 
 /* libraft's callbacks only take notes, and all that follows from them happens here. */
@@ -213,9 +214,9 @@ static void before_sleep(uv_prepare_t *handle)
 
 	if (!member->closed) {
 		if (copy_advance(member))
-			uv_idle_start(&member->busy, on_busy);
+			uv->idle_start(&member->busy, on_busy);
 		else
-			uv_idle_stop(&member->busy);
+			uv->idle_stop(&member->busy);
 		follow_elections(member);
 		log_advance(&member->log);
 		tell_server(member);
@@ -253,21 +254,21 @@ void member_run(struct replica *replica, struct ballot ballot)
 	struct member member = { replica, .calls = calls, .log = { calls, .ballot = ballot } };
 	uv_loop_t *loop = &member.loop;
 
-	must_succeed(uv_loop_init(loop));
+	must_succeed(uv->loop_init(loop));
 	scribe_open(&member.log.own, loop, replica->log_store);
 	scribe_open(&member.log.applied, loop, replica->store);
 	set_up_raft(&member);
 	peers_open(&member);
-	uv_idle_init(loop, &member.busy);
-	uv_timer_init(loop, &member.ticker);
-	uv_timer_start(&member.ticker, on_tick, 0, TICK_MS);
-	uv_prepare_init(loop, &member.before_sleep);
-	uv_prepare_start(&member.before_sleep, before_sleep);
-	must_succeed(uv_async_init(loop, &member.bell, on_bell));
+	uv->idle_init(loop, &member.busy);
+	uv->timer_init(loop, &member.ticker);
+	uv->timer_start(&member.ticker, on_tick, 0, TICK_MS);
+	uv->prepare_init(loop, &member.before_sleep);
+	uv->prepare_start(&member.before_sleep, before_sleep);
+	must_succeed(uv->async_init(loop, &member.bell, on_bell));
 	set_bell(&member, &member.bell);
-	uv_async_send(&member.bell);
+	uv->async_send(&member.bell);
 
-	uv_run(loop, UV_RUN_DEFAULT);
-	uv_loop_close(loop);
+	uv->run(loop, UV_RUN_DEFAULT);
+	uv->loop_close(loop);
 	vec_release(&member.peers);
 }

@@ -1,6 +1,7 @@
 /* The connections between controllers. member.h declares it. */
 #include "base/log.h"
 #include "controller/replica/member.h"
+#include "plugin/uv_calls.h"
 #include "rpc/tcp.h"
 
 /* A new connection gets through a healed network far sooner than one that has been backing off. */
@@ -20,7 +21,7 @@ static void miss(struct peer *peer, const char *why)
 {
 	if (!EXCHANGE(peer->is_missed, true) && !peer->member->closed)
 		log_info("cannot reach the controller %s: %s", peer->host, why);
-	peer->next_call_ms = uv_now(&peer->member->loop) + CALL_PAUSE_MS;
+	peer->next_call_ms = uv->now(&peer->member->loop) + CALL_PAUSE_MS;
 }
 
 static void on_answer(void *owner, const struct frame *frame)
@@ -85,7 +86,7 @@ static void call(struct peer *peer)
 void peers_call(struct member *member)
 {
 	PEERS_FOREACH (peer, member)
-		if (!peer->out && !peer->escort && uv_now(&member->loop) >= peer->next_call_ms)
+		if (!peer->out && !peer->escort && uv->now(&member->loop) >= peer->next_call_ms)
 			call(peer);
 }
 

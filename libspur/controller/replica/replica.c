@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "controller/replica/member.h"
 #include "plugin/loader.h"
+#include "plugin/uv_calls.h"
 #include "rpc/dial.h"
 
 #define LOG_FOLDER "log"
@@ -27,13 +28,13 @@ bool store_has_state(struct store *store)
 
 static struct replica *lock(struct replica *replica)
 {
-	uv_mutex_lock(&replica->lock);
+	uv->mutex_lock(&replica->lock);
 	return replica;
 }
 
 static void unlock(struct replica **replica)
 {
-	uv_mutex_unlock(&(*replica)->lock);
+	uv->mutex_unlock(&(*replica)->lock);
 }
 
 #define LOCK_FOR_SCOPE(replica)                                                                    \
@@ -42,8 +43,8 @@ static void unlock(struct replica **replica)
 static void ring(struct replica *replica)
 {
 	if (replica->bell)
-		uv_async_send(replica->bell);
-	uv_cond_broadcast(&replica->changed);
+		uv->async_send(replica->bell);
+	uv->cond_broadcast(&replica->changed);
 }
 
 void orders_clear(struct orders *orders)
@@ -60,8 +61,8 @@ void replica_set_reigning(struct replica *replica, bool reigns)
 
 	replica->status.reign = reigns ? ++replica->last_reign : 0;
 	buffer_clear(&replica->orders.proposal);
-	uv_cond_broadcast(&replica->changed);
-	uv_async_send(replica->news);
+	uv->cond_broadcast(&replica->changed);
+	uv->async_send(replica->news);
 }
 
 struct replica_status replica_status(struct replica *replica)
@@ -87,7 +88,7 @@ int replica_commit(struct replica *replica, uint64_t reign, const struct batch *
 		ring(replica);
 	}
 	while (replica->status.reign == reign && !replica->is_committed)
-		uv_cond_wait(&replica->changed, &replica->lock);
+		uv->cond_wait(&replica->changed, &replica->lock);
 	return replica->is_committed ? 0 : error_code(err, ESLURM_IN_STANDBY_MODE);
 }
 
@@ -123,7 +124,7 @@ static bool rest(struct replica *replica)
 	LOCK_FOR_SCOPE(replica);
 
 	if (!replica->is_stopping)
-		(void)!uv_cond_timedwait(&replica->changed, &replica->lock, REST_NS);
+		(void)!uv->cond_timedwait(&replica->changed, &replica->lock, REST_NS);
 	return !replica->is_stopping;
 }
 
@@ -185,9 +186,9 @@ struct replica *replica_open(const struct config *config, struct store *store, u
 	    !(replica->plugin = plugin_load(config->plugin_dir, "replication/raft", err)) ||
 	    !(replica->log_store = store_open(log_folder, err)))
 		return NULL;
-	must_succeed(uv_mutex_init(&replica->lock));
-	must_succeed(uv_cond_init(&replica->changed));
-	must_succeed(uv_thread_create(&replica->thread, keep_membership, replica));
+	must_succeed(uv->mutex_init(&replica->lock));
+	must_succeed(uv->cond_init(&replica->changed));
+	must_succeed(uv->thread_create(&replica->thread, keep_membership, replica));
 	return TAKE(replica);
 }
 
@@ -198,9 +199,9 @@ void replica_close(struct replica *replica)
 	lock(replica)->is_stopping = true;
 	ring(replica);
 	unlock(&replica);
-	uv_thread_join(&replica->thread);
-	uv_cond_destroy(&replica->changed);
-	uv_mutex_destroy(&replica->lock);
+	uv->thread_join(&replica->thread);
+	uv->cond_destroy(&replica->changed);
+	uv->mutex_destroy(&replica->lock);
 	replica_free(replica);
 }
 

@@ -7,6 +7,7 @@
 #include "controller/server/watchers.h"
 #include "controller/step_waits.h"
 #include "controller/waits.h"
+#include "plugin/uv_calls.h"
 #include "rpc/watch_messages.h"
 
 /* A request on its way to a handler. One of `route` and `control` is set. */
@@ -188,7 +189,7 @@ static void take_request(struct client *client, const struct frame *frame)
 		errand->status = -1;
 	client_set_busy(client, true);
 	if (errand->status == 0 && (control ? control->look_up != NULL : route->look_up != NULL)) {
-		uv_queue_work(&server->loop, &errand->work, look_up, on_looked_up);
+		uv->queue_work(&server->loop, &errand->work, look_up, on_looked_up);
 		return;
 	}
 	handle(client, errand);

@@ -1,5 +1,7 @@
 #include "controller/server/committer.h"
 
+#include "plugin/uv_calls.h"
+
 struct committer {
 	uv_async_t finished;
 	uv_thread_t thread;
@@ -17,11 +19,11 @@ static void commit_batches(void *argument)
 {
 	struct committer *committer = argument;
 
-	for (uv_sem_wait(&committer->work); committer->batch; uv_sem_wait(&committer->work)) {
+	for (uv->sem_wait(&committer->work); committer->batch; uv->sem_wait(&committer->work)) {
 		committer->status =
 			committer->commit(committer->owner, committer->batch, &committer->err);
-		uv_sem_post(&committer->result);
-		uv_async_send(&committer->finished);
+		uv->sem_post(&committer->result);
+		uv->async_send(&committer->finished);
 	}
 }
 
@@ -29,7 +31,7 @@ static void on_finished(uv_async_t *handle)
 {
 	struct committer *committer = handle->data;
 
-	if (uv_sem_trywait(&committer->result) < 0)
+	if (uv->sem_trywait(&committer->result) < 0)
 		return;
 	committer->batch = NULL;
 	committer->done(committer->owner, committer->status < 0 ? &committer->err : NULL);
@@ -42,11 +44,11 @@ struct committer *committer_open(uv_loop_t *loop, commit_function *commit,
 	struct committer *committer = MUST_NEW(struct committer);
 
 	*committer = (struct committer){ .commit = commit, .done = done, .owner = owner };
-	must_succeed(uv_async_init(loop, &committer->finished, on_finished));
+	must_succeed(uv->async_init(loop, &committer->finished, on_finished));
 	committer->finished.data = committer;
-	must_succeed(uv_sem_init(&committer->work, 0));
-	must_succeed(uv_sem_init(&committer->result, 0));
-	must_succeed(uv_thread_create(&committer->thread, commit_batches, committer));
+	must_succeed(uv->sem_init(&committer->work, 0));
+	must_succeed(uv->sem_init(&committer->result, 0));
+	must_succeed(uv->thread_create(&committer->thread, commit_batches, committer));
 	return committer;
 }
 
@@ -57,11 +59,11 @@ static void on_closed(uv_handle_t *handle)
 
 void committer_close(struct committer *committer)
 {
-	uv_sem_post(&committer->work);
-	uv_thread_join(&committer->thread);
-	uv_sem_destroy(&committer->work);
-	uv_sem_destroy(&committer->result);
-	uv_close((uv_handle_t *)&committer->finished, on_closed);
+	uv->sem_post(&committer->work);
+	uv->thread_join(&committer->thread);
+	uv->sem_destroy(&committer->work);
+	uv->sem_destroy(&committer->result);
+	uv->close((uv_handle_t *)&committer->finished, on_closed);
 }
 
 bool committer_is_idle(const struct committer *committer)
@@ -72,5 +74,5 @@ bool committer_is_idle(const struct committer *committer)
 void committer_submit(struct committer *committer, const struct batch *batch)
 {
 	committer->batch = batch;
-	uv_sem_post(&committer->work);
+	uv->sem_post(&committer->work);
 }

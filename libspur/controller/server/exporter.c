@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "controller/metrics/pages.h"
 #include "controller/server/server.h"
+#include "plugin/uv_calls.h"
 #include "rpc/tcp.h"
 
 enum { HTTP_OK = 200, HTTP_NOT_FOUND = 404, HTTP_UNAVAILABLE = 503 };
@@ -67,7 +68,7 @@ static void await_reading(struct exporter *exporter, struct scrape *scrape)
 	scrape->excuse = "this controller is stopping\n";
 	pthread_mutex_lock(&exporter->mutex);
 	exporter->scrape = scrape;
-	uv_async_send(&exporter->wake);
+	uv->async_send(&exporter->wake);
 	while (exporter->scrape && !exporter->is_closing)
 		pthread_cond_wait(&exporter->taken, &exporter->mutex);
 	exporter->scrape = NULL;
@@ -117,7 +118,7 @@ static void on_first_call(uv_poll_t *handle, int status, int events)
 	struct exporter *exporter = handle->data;
 	struct error err;
 
-	uv_poll_stop(handle);
+	uv->poll_stop(handle);
 	if (start_http(exporter, &err) == 0)
 		return;
 	log_error("serving no metrics: %s", err.text);
@@ -141,10 +142,10 @@ struct exporter *exporter_open(struct server *server)
 
 	*exporter = (struct exporter){ server, socket, .mutex = PTHREAD_MUTEX_INITIALIZER,
 				       .taken = PTHREAD_COND_INITIALIZER };
-	must_succeed(uv_async_init(&server->loop, &exporter->wake, on_wake));
-	must_succeed(uv_poll_init(&server->loop, &exporter->first_call, socket));
+	must_succeed(uv->async_init(&server->loop, &exporter->wake, on_wake));
+	must_succeed(uv->poll_init(&server->loop, &exporter->first_call, socket));
 	exporter->wake.data = exporter->first_call.data = exporter;
-	must_succeed(uv_poll_start(&exporter->first_call, UV_READABLE, on_first_call));
+	must_succeed(uv->poll_start(&exporter->first_call, UV_READABLE, on_first_call));
 	return exporter;
 }
 
@@ -158,14 +159,14 @@ static void on_poll_closed(uv_handle_t *handle)
 	struct exporter *exporter = handle->data;
 
 	close(exporter->socket);
-	uv_close((uv_handle_t *)&exporter->wake, on_wake_closed);
+	uv->close((uv_handle_t *)&exporter->wake, on_wake_closed);
 }
 
 void exporter_close(struct exporter *exporter)
 {
 	if (!exporter)
 		return;
-	uv_close((uv_handle_t *)&exporter->first_call, on_poll_closed);
+	uv->close((uv_handle_t *)&exporter->first_call, on_poll_closed);
 	pthread_mutex_lock(&exporter->mutex);
 	exporter->is_closing = true;
 	pthread_cond_signal(&exporter->taken);

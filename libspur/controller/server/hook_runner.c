@@ -7,6 +7,7 @@
 #include "controller/hooks.h"
 #include "controller/server/server.h"
 #include "model/hook.h"
+#include "plugin/uv_calls.h"
 
 struct hook_run {
 	struct server *server;
@@ -88,8 +89,8 @@ static void end_process(struct hook_run *run, const char *failure)
 			  run->programs.items[run->begun - 1], failure);
 	run->failed = failure;
 	run->running = false;
-	uv_timer_stop(&run->patience);
-	uv_close((uv_handle_t *)&run->process, on_process_closed);
+	uv->timer_stop(&run->patience);
+	uv->close((uv_handle_t *)&run->process, on_process_closed);
 }
 
 static void on_exited(uv_process_t *process, int64_t status, int signal)
@@ -113,7 +114,7 @@ static void start_next(struct hook_run *run)
 	SCOPED_VEC(char *) variables = { 0 };
 
 	if (run->failed || run->begun == run->programs.count || run->server->wants_stop) {
-		uv_close((uv_handle_t *)&run->patience, on_finished);
+		uv->close((uv_handle_t *)&run->patience, on_finished);
 		return;
 	}
 	VARIABLES_FOREACH (variable, buffer_span(&run->environment))
@@ -121,19 +122,19 @@ static void start_next(struct hook_run *run)
 	VEC_MUST_ADD(&variables, NULL);
 
 	char *program = run->programs.items[run->begun++];
-	int status = uv_spawn(&run->server->loop, &run->process,
-			      &(uv_process_options_t){ .exit_cb = on_exited,
-						       .file = program,
-						       .args = (char *[]){ program, NULL },
-						       .env = variables.items,
-						       .flags = UV_PROCESS_DETACHED });
+	int status = uv->spawn(&run->server->loop, &run->process,
+			       &(uv_process_options_t){ .exit_cb = on_exited,
+							.file = program,
+							.args = (char *[]){ program, NULL },
+							.env = variables.items,
+							.flags = UV_PROCESS_DETACHED });
 
 	run->process.data = run;
 	run->running = true;
 	if (status < 0)
-		end_process(run, uv_strerror(status));
+		end_process(run, uv->strerror(status));
 	else if (limit_s)
-		uv_timer_start(&run->patience, on_impatient, limit_s * 1000, 0);
+		uv->timer_start(&run->patience, on_impatient, limit_s * 1000, 0);
 }
 
 static void on_prepared(uv_work_t *work, int status)
@@ -156,9 +157,9 @@ void hook_runner_call(struct server *server, struct hook_call *call)
 	*run = (struct hook_run){ server, regime_retain(server->regime), TAKE(*call),
 				  .next = server->hook_runs };
 	server->hook_runs = run;
-	uv_timer_init(&server->loop, &run->patience);
+	uv->timer_init(&server->loop, &run->patience);
 	run->patience.data = run->preparation.data = run;
-	uv_queue_work(&server->loop, &run->preparation, prepare, on_prepared);
+	uv->queue_work(&server->loop, &run->preparation, prepare, on_prepared);
 }
 
 void hook_runner_stop(struct server *server)

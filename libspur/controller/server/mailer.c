@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "plugin/uv_calls.h"
 
 enum { MOST_AT_ONCE = 8, MOST_WAITING = 100000, PATIENCE_MS = 120 * 1000 };
 
@@ -53,7 +54,7 @@ static void on_timer_closed(uv_handle_t *timer)
 
 static void on_process_closed(uv_handle_t *process)
 {
-	uv_close((uv_handle_t *)&((struct delivery *)process->data)->patience, on_timer_closed);
+	uv->close((uv_handle_t *)&((struct delivery *)process->data)->patience, on_timer_closed);
 }
 
 static void on_ended(uv_process_t *process, int64_t status, int signal)
@@ -62,12 +63,12 @@ static void on_ended(uv_process_t *process, int64_t status, int signal)
 
 	if (status || signal)
 		log_error("%s failed to mail %s", delivery->program, delivery->mail.recipient);
-	uv_close((uv_handle_t *)process, on_process_closed);
+	uv->close((uv_handle_t *)process, on_process_closed);
 }
 
 static void on_impatient(uv_timer_t *timer)
 {
-	uv_process_kill(&((struct delivery *)timer->data)->process, SIGKILL);
+	uv->process_kill(&((struct delivery *)timer->data)->process, SIGKILL);
 }
 
 static void start(struct delivery *delivery)
@@ -84,16 +85,16 @@ static void start(struct delivery *delivery)
 		.args = (char *[]){ delivery->program, "-s", mail->subject, mail->recipient, NULL },
 		.env = mail->environment.items,
 	};
-	int status = uv_spawn(loop, &delivery->process, &options);
+	int status = uv->spawn(loop, &delivery->process, &options);
 
-	uv_timer_init(loop, &delivery->patience);
+	uv->timer_init(loop, &delivery->patience);
 	delivery->process.data = delivery->patience.data = delivery;
 	if (status == 0) {
-		uv_timer_start(&delivery->patience, on_impatient, PATIENCE_MS, 0);
+		uv->timer_start(&delivery->patience, on_impatient, PATIENCE_MS, 0);
 		return;
 	}
-	log_error("cannot run MailProg=%s: %s", delivery->program, uv_strerror(status));
-	uv_close((uv_handle_t *)&delivery->process, on_process_closed);
+	log_error("cannot run MailProg=%s: %s", delivery->program, uv->strerror(status));
+	uv->close((uv_handle_t *)&delivery->process, on_process_closed);
 }
 
 static void start_waiting(struct mailer *mailer)

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "controller/history/archive.h"
 #include "controller/server/server.h"
+#include "plugin/uv_calls.h"
 
 enum { SOON_MS = 100, REST_MS = 60 * 60 * 1000 };
 
@@ -11,7 +12,7 @@ static void on_due(uv_timer_t *timer);
 static void plan(struct purger *purger, uint64_t delay_ms)
 {
 	if (!purger->is_stopped && !purger->regime)
-		uv_timer_start(&purger->timer, on_due, delay_ms, 0);
+		uv->timer_start(&purger->timer, on_due, delay_ms, 0);
 }
 
 static void find_deletions(uv_work_t *work)
@@ -54,12 +55,12 @@ static void on_due(uv_timer_t *timer)
 	purger->regime = regime_retain(server->regime);
 	purger->store = server->store;
 	purger->before = time(NULL) - (time_t)hours * 60 * 60;
-	uv_queue_work(&server->loop, &purger->work, find_deletions, on_found);
+	uv->queue_work(&server->loop, &purger->work, find_deletions, on_found);
 }
 
 void purger_start(struct server *server)
 {
-	uv_timer_init(&server->loop, &server->purger.timer);
+	uv->timer_init(&server->loop, &server->purger.timer);
 	purger_wake(server);
 }
 
@@ -71,5 +72,5 @@ void purger_wake(struct server *server)
 void purger_stop(struct server *server)
 {
 	server->purger.is_stopped = true;
-	uv_close((uv_handle_t *)&server->purger.timer, NULL);
+	uv->close((uv_handle_t *)&server->purger.timer, NULL);
 }

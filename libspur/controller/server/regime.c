@@ -1,6 +1,7 @@
 #include "controller/server/regime.h"
 
 #include "base/text.h"
+#include "plugin/lmdb_calls.h"
 
 struct regime *regime_load(const struct config_source *source, struct error *err)
 {
@@ -12,7 +13,7 @@ struct regime *regime_new(struct config *config, struct error *err)
 	AUTO(regime) regime = regime_retain(MUST_NEW(struct regime));
 
 	regime->config = config;
-	if (!config ||
+	if (!config || lmdb_calls_load(config->plugin_dir, err) < 0 ||
 	    !(regime->plugins.select = plugin_load_configured(config, config->select_type, err)) ||
 	    !(regime->plugins.priority =
 		      plugin_load_configured(config, config->priority_type, err)))

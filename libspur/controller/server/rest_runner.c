@@ -3,6 +3,7 @@
 #include "base/install.h"
 #include "base/text.h"
 #include "controller/server/server.h"
+#include "plugin/uv_calls.h"
 
 enum { FIRST_PAUSE_MS = 100, LONGEST_PAUSE_MS = 60 * 1000 };
 
@@ -31,12 +32,12 @@ static void on_closed(uv_handle_t *handle)
 	if (--runner->open_handles > 0)
 		return;
 	if (runner->is_stopping) {
-		uv_close((uv_handle_t *)&runner->restart, on_timer_closed);
+		uv->close((uv_handle_t *)&runner->restart, on_timer_closed);
 		return;
 	}
-	if (uv_now(handle->loop) - runner->start_ms > LONGEST_PAUSE_MS)
+	if (uv->now(handle->loop) - runner->start_ms > LONGEST_PAUSE_MS)
 		runner->pause_ms = FIRST_PAUSE_MS;
-	uv_timer_start(&runner->restart, run, runner->pause_ms, 0);
+	uv->timer_start(&runner->restart, run, runner->pause_ms, 0);
 	runner->pause_ms = MIN(2 * runner->pause_ms, LONGEST_PAUSE_MS);
 }
 
@@ -44,20 +45,20 @@ static void on_ended(uv_process_t *process, int64_t status, int signal)
 {
 	if (signal && !((struct rest_runner *)process->data)->is_stopping)
 		log_error("spurrestd was killed by signal %d", signal);
-	uv_close((uv_handle_t *)process, on_closed);
+	uv->close((uv_handle_t *)process, on_closed);
 }
 
 static void lend_input(uv_handle_t *handle, size_t wanted, uv_buf_t *room)
 {
 	struct rest_runner *runner = handle->data;
 
-	*room = uv_buf_init(runner->input, sizeof(runner->input) - 1);
+	*room = uv->buf_init(runner->input, sizeof(runner->input) - 1);
 }
 
 static void on_complaint(uv_stream_t *stream, ssize_t size, const uv_buf_t *room)
 {
 	if (size < 0) {
-		uv_close((uv_handle_t *)stream, on_closed);
+		uv->close((uv_handle_t *)stream, on_closed);
 		return;
 	}
 	room->base[size] = '\0';
@@ -87,10 +88,10 @@ static int spawn(struct rest_runner *runner, const char *path)
 	add_option(&words, "key", config->web.rest_files.key);
 	must_succeed(strings_add(&words, config_written(config, "RestAddr")));
 	VEC_MUST_ADD(&words, NULL);
-	return uv_spawn(&runner->server->loop, &runner->process,
-			&(uv_process_options_t){ on_ended, path, words.items,
-						 .stdio_count = ARRAY_SIZE(streams),
-						 .stdio = streams });
+	return uv->spawn(&runner->server->loop, &runner->process,
+			 &(uv_process_options_t){ on_ended, path, words.items,
+						  .stdio_count = ARRAY_SIZE(streams),
+						  .stdio = streams });
 }
 
 static void run(uv_timer_t *timer)
@@ -98,20 +99,20 @@ static void run(uv_timer_t *timer)
 	struct rest_runner *runner = timer->data;
 	AUTO_FREE char *path = MUST(install_daemon_path("spurrestd"));
 
-	must_succeed(uv_pipe_init(timer->loop, &runner->complaints, false));
+	must_succeed(uv->pipe_init(timer->loop, &runner->complaints, false));
 
 	int status = spawn(runner, path);
 
 	runner->process.data = runner->complaints.data = runner;
 	runner->open_handles = 2;
-	runner->start_ms = uv_now(timer->loop);
+	runner->start_ms = uv->now(timer->loop);
 	if (status == 0) {
-		uv_read_start((uv_stream_t *)&runner->complaints, lend_input, on_complaint);
+		uv->read_start((uv_stream_t *)&runner->complaints, lend_input, on_complaint);
 		return;
 	}
-	log_error("cannot run %s: %s", path, uv_strerror(status));
-	uv_close((uv_handle_t *)&runner->process, on_closed);
-	uv_close((uv_handle_t *)&runner->complaints, on_closed);
+	log_error("cannot run %s: %s", path, uv->strerror(status));
+	uv->close((uv_handle_t *)&runner->process, on_closed);
+	uv->close((uv_handle_t *)&runner->complaints, on_closed);
 }
 
 struct rest_runner *rest_runner_start(struct server *server)
@@ -122,9 +123,9 @@ struct rest_runner *rest_runner_start(struct server *server)
 	struct rest_runner *runner = MUST_NEW(struct rest_runner);
 
 	*runner = (struct rest_runner){ server, .pause_ms = FIRST_PAUSE_MS };
-	uv_timer_init(&server->loop, &runner->restart);
+	uv->timer_init(&server->loop, &runner->restart);
 	runner->restart.data = runner;
-	uv_timer_start(&runner->restart, run, 0, 0);
+	uv->timer_start(&runner->restart, run, 0, 0);
 	return runner;
 }
 
@@ -134,13 +135,13 @@ void rest_runner_stop(struct rest_runner *runner)
 		return;
 	runner->is_stopping = true;
 	if (runner->open_handles == 0) {
-		uv_close((uv_handle_t *)&runner->restart, on_timer_closed);
+		uv->close((uv_handle_t *)&runner->restart, on_timer_closed);
 		return;
 	}
-	if (!uv_is_closing((uv_handle_t *)&runner->process))
-		uv_process_kill(&runner->process, SIGTERM);
+	if (!uv->is_closing((uv_handle_t *)&runner->process))
+		uv->process_kill(&runner->process, SIGTERM);
 	/* A request that is still being answered has the pipe too, and must not hold the stop up.
 	 */
-	if (!uv_is_closing((uv_handle_t *)&runner->complaints))
-		uv_close((uv_handle_t *)&runner->complaints, on_closed);
+	if (!uv->is_closing((uv_handle_t *)&runner->complaints))
+		uv->close((uv_handle_t *)&runner->complaints, on_closed);
 }

@@ -9,6 +9,7 @@
 #include "controller/server/hook_runner.h"
 #include "controller/server/server.h"
 #include "controller/server/watchers.h"
+#include "plugin/uv_calls.h"
 
 enum {
 	CALM_MS = 1000,
@@ -142,7 +143,7 @@ static void on_committed(void *owner, const struct error *failure)
 	refuse(server, &server->in_flight, failure);
 	refuse(server, &server->cluster->effects, failure);
 	regime_release(TAKE(server->next_regime));
-	server->calm_until_ms = uv_now(&server->loop) + CALM_MS;
+	server->calm_until_ms = uv->now(&server->loop) + CALM_MS;
 	server_reload(server, server->regime);
 }
 
@@ -178,14 +179,14 @@ static void backfill_a_slice(struct server *server)
 	counts->bf_cycle_sum += counts->bf_cycle_last = TAKE(server->backfill_cycle_us);
 	counts->bf_cycle_max = MAX(counts->bf_cycle_max, counts->bf_cycle_last);
 	histogram_observe(&server->timings.backfill, counts->bf_cycle_last);
-	server->next_backfill_ms = uv_now(&server->loop) + BACKFILL_LEAST_REST_MS +
+	server->next_backfill_ms = uv->now(&server->loop) + BACKFILL_LEAST_REST_MS +
 				   (uint64_t)counts->bf_cycle_last * BACKFILL_REST_FACTOR / 1000;
 }
 
 static void work(struct server *server)
 {
 	struct cluster *cluster = server->cluster;
-	uint64_t now_ms = uv_now(&server->loop);
+	uint64_t now_ms = uv->now(&server->loop);
 
 	if (now_ms < server->calm_until_ms)
 		return;
@@ -216,7 +217,7 @@ static void on_alarm(uv_timer_t *timer)
 static void set_alarm(struct server *server)
 {
 	time_t next_time = MIN(cluster_next_time(server->cluster), idle_exit_time(server));
-	uint64_t now_ms = uv_now(&server->loop), wake_ms = now_ms;
+	uint64_t now_ms = uv->now(&server->loop), wake_ms = now_ms;
 	struct timespec wall;
 
 	clock_gettime(CLOCK_REALTIME_COARSE, &wall);
@@ -225,7 +226,7 @@ static void set_alarm(struct server *server)
 			   wall.tv_nsec / 1000000;
 	if (backfill_is_due(server->cluster))
 		wake_ms = MIN(wake_ms, MAX(now_ms, server->next_backfill_ms));
-	uv_timer_start(&server->alarm, on_alarm, MAX(wake_ms, server->calm_until_ms) - now_ms, 0);
+	uv->timer_start(&server->alarm, on_alarm, MAX(wake_ms, server->calm_until_ms) - now_ms, 0);
 }
 
 /* Stopping, reconfiguring and abdicating need the store level with memory, so the loop waits for
@@ -250,7 +251,7 @@ static void run_last_round(struct server *server)
 		clients_tell_agents(server, &msg_agent_reconfigure);
 	if (regime)
 		server_reload(server, regime);
-	uv_timer_start(&server->alarm, on_alarm, 0, 0);
+	uv->timer_start(&server->alarm, on_alarm, 0, 0);
 }
 
 static void run_round(struct server *server)
@@ -272,7 +273,7 @@ static void run_round(struct server *server)
  */
 static bool may_skip_commit(const struct server *server)
 {
-	if (uv_now(&server->loop) >= server->calm_until_ms)
+	if (uv->now(&server->loop) >= server->calm_until_ms)
 		return false;
 	VEC_FOREACH (answer, &server->cluster->effects.answers)
 		if (!answer->is_retriable)
@@ -304,7 +305,7 @@ static void before_sleep(uv_prepare_t *handle)
 	struct server *server = handle->data;
 
 	server->cluster->now = time(NULL);
-	uv_timer_stop(&server->alarm);
+	uv->timer_stop(&server->alarm);
 	if (!committer_is_idle(server->committer))
 		return;
 	server->wants_stop |= idle_exit_time(server) <= server->cluster->now;
@@ -322,16 +323,16 @@ static void before_sleep(uv_prepare_t *handle)
 void rounds_start(struct server *server)
 {
 	server->committer = committer_open(&server->loop, commit, on_committed, server);
-	uv_timer_init(&server->loop, &server->alarm);
-	uv_prepare_init(&server->loop, &server->before_sleep);
+	uv->timer_init(&server->loop, &server->alarm);
+	uv->prepare_init(&server->loop, &server->before_sleep);
 	server->before_sleep.data = server;
-	uv_prepare_start(&server->before_sleep, before_sleep);
+	uv->prepare_start(&server->before_sleep, before_sleep);
 }
 
 void rounds_stop(struct server *server)
 {
 	committer_close(server->committer);
 	hook_runner_stop(server);
-	uv_close((uv_handle_t *)&server->alarm, NULL);
-	uv_close((uv_handle_t *)&server->before_sleep, NULL);
+	uv->close((uv_handle_t *)&server->alarm, NULL);
+	uv->close((uv_handle_t *)&server->before_sleep, NULL);
 }

@@ -16,6 +16,7 @@
 #include "controller/server/rest_runner.h"
 #include "controller/server/watchers.h"
 #include "controller/tuning.h"
+#include "plugin/uv_calls.h"
 #include "rpc/dial.h"
 
 static const int handled_signals[SERVER_SIGNAL_COUNT] = { SIGTERM, SIGINT, SIGHUP, SIGUSR2 };
@@ -134,9 +135,9 @@ static void hear_signals(struct server *server)
 	sigset_t none;
 
 	for (size_t i = 0; i < SERVER_SIGNAL_COUNT; i++) {
-		uv_signal_init(&server->loop, &server->signals[i]);
+		uv->signal_init(&server->loop, &server->signals[i]);
 		server->signals[i].data = server;
-		uv_signal_start(&server->signals[i], on_signal, handled_signals[i]);
+		uv->signal_start(&server->signals[i], on_signal, handled_signals[i]);
 	}
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
@@ -159,7 +160,7 @@ void server_stop(struct server *server)
 	MAP_FOREACH (struct client, client, &server->clients)
 		link_close(client->link);
 	ARRAY_FOREACH (signal, server->signals)
-		uv_close((uv_handle_t *)signal, NULL);
+		uv->close((uv_handle_t *)signal, NULL);
 	exporter_close(TAKE(server->exporter));
 	rest_runner_stop(TAKE(server->rest_runner));
 	purger_stop(server);
@@ -256,7 +257,7 @@ static int serve(struct server *server, struct error *err)
 
 	if (pid_file < 0)
 		return -1;
-	must_succeed(uv_loop_init(&server->loop));
+	must_succeed(uv->loop_init(&server->loop));
 
 	int status = start(server, err);
 
@@ -264,8 +265,8 @@ static int serve(struct server *server, struct error *err)
 		stop_listening(server);
 		succession_stop(server);
 	}
-	uv_run(&server->loop, UV_RUN_DEFAULT);
-	uv_loop_close(&server->loop);
+	uv->run(&server->loop, UV_RUN_DEFAULT);
+	uv->loop_close(&server->loop);
 	store_close(TAKE(server->store));
 	unlink(pid_path);
 	return status;
@@ -277,6 +278,7 @@ static int run(struct server *server, struct error *err)
 	server->log_path = daemon_make_absolute(server->options->log_path);
 	if (config_locate(&server->source, server->options->config_path, err) < 0 ||
 	    !(server->regime = regime_load(&server->source, err)) ||
+	    uv_calls_load(server->regime->config->plugin_dir, err) < 0 ||
 	    open_configured_log(server, err) < 0 ||
 	    (!server->options->foreground && daemon_detach(err) < 0))
 		return -1;

@@ -1,6 +1,7 @@
 #include "controller/history/inquiry.h"
 #include "controller/requests/listing.h"
 #include "controller/server/server.h"
+#include "plugin/uv_calls.h"
 #include "rpc/job_messages.h"
 
 /* The next page is read while the client takes in this much. */
@@ -59,8 +60,8 @@ static void on_page_read(uv_work_t *work, int status)
 void stream_resume(struct stream *stream)
 {
 	if (stream && !EXCHANGE(stream->is_reading, true))
-		uv_queue_work(&stream->client->server->loop, &stream->work, read_page,
-			      on_page_read);
+		uv->queue_work(&stream->client->server->loop, &stream->work, read_page,
+			       on_page_read);
 }
 
 void stream_abandon(struct stream *stream)

@@ -2,6 +2,7 @@
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
 #include "controller/server/watchers.h"
+#include "plugin/uv_calls.h"
 #include "rpc/dial.h"
 
 /* Starting and stopping */
@@ -38,7 +39,7 @@ int succession_start(struct server *server, struct error *err)
 			       replica_secede(config, server->store, server->options->secedes, err);
 	if (server->options->secedes)
 		return error_set(err, EINVAL, "--alone needs a slurm.conf with one SlurmctldHost");
-	must_succeed(uv_async_init(&server->loop, &server->replica_news, on_news));
+	must_succeed(uv->async_init(&server->loop, &server->replica_news, on_news));
 	server->replica_regime = regime_retain(server->regime);
 	server->replica = replica_open(config, server->store, &server->replica_news, err);
 	return server->replica ? 0 : -1;
@@ -50,7 +51,7 @@ void succession_stop(struct server *server)
 		return;
 	replica_close(TAKE(server->replica));
 	regime_release(TAKE(server->replica_regime));
-	uv_close((uv_handle_t *)&server->replica_news, NULL);
+	uv->close((uv_handle_t *)&server->replica_news, NULL);
 }
 
 /* Leading */
