@@ -15,3 +15,7 @@ struct command {
 	static const struct command command_##verb_ = { .verb = #verb_, __VA_ARGS__ };             \
 	__attribute__((used, section("spur_commands"))) static const struct command                \
 		*const command_##verb_##_entry = &command_##verb_
+
+/* The linker defines these around that array. */
+extern const struct command *const first_command[] __asm__("__start_spur_commands");
+extern const struct command *const past_commands[] __asm__("__stop_spur_commands");

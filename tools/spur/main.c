@@ -1,4 +1,4 @@
-/* `spur VERB`, and every Slurm command name, which is a link to this program. */
+/* `spur VERB`, and the Slurm command names that are links to this program. */
 #include <slurm/spur.h>
 #include <string.h>
 
@@ -7,10 +7,6 @@
 #include "common/command.h"
 
 enum { EXIT_USAGE = 2 };
-
-/* The linker defines these around the section of DEFINE_COMMAND. */
-extern const struct command *const first_command[] __asm__("__start_spur_commands");
-extern const struct command *const past_commands[] __asm__("__stop_spur_commands");
 
 #define COMMANDS_FOREACH(entry)                                                                    \
 	for (const struct command *const *entry = first_command; entry != past_commands; entry++)
