@@ -203,7 +203,7 @@ struct uplink *uplink_open(uv_loop_t *loop, const struct site *site,
 {
 	struct uplink *uplink = MUST_NEW(struct uplink);
 
-	*uplink = (struct uplink){ .crew = crew_new(loop),
+	*uplink = (struct uplink){ .crew = crew_new(loop, LARGEST_CREW),
 				   .site = site,
 				   .events = events,
 				   .owner = owner,

@@ -4,16 +4,15 @@
 
 #include "base/cleanup.h"
 #include "base/must.h"
-#include "plugin/uv_calls.h"
-
-enum { MOST_THREADS = 8 };
+#include "rpc/bell.h"
 
 STAILQ_HEAD(chores, chore);
 
 struct crew {
-	uv_async_t bell;
-	pthread_t threads[MOST_THREADS];
-	unsigned thread_count, in_hand;
+	uv_loop_t *loop;
+	struct bell *bell;
+	pthread_t threads[LARGEST_CREW];
+	unsigned size, thread_count, in_hand;
 	bool is_closing;
 
 	pthread_mutex_t mutex; /* guards the rest */
@@ -39,7 +38,9 @@ static void *serve(void *argument)
 		chore->work(chore);
 		pthread_mutex_lock(&crew->mutex);
 		STAILQ_INSERT_TAIL(&crew->finished, chore, place);
-		uv->async_send(&crew->bell);
+		pthread_mutex_unlock(&crew->mutex);
+		bell_ring(crew->bell);
+		pthread_mutex_lock(&crew->mutex);
 	}
 	pthread_mutex_unlock(&crew->mutex);
 	return NULL;
@@ -61,7 +62,7 @@ static void add_thread(struct crew *crew)
 
 void crew_submit(struct crew *crew, struct chore *chore)
 {
-	if (++crew->in_hand > crew->thread_count && crew->thread_count < MOST_THREADS)
+	if (++crew->in_hand > crew->thread_count && crew->thread_count < crew->size)
 		add_thread(crew);
 	pthread_mutex_lock(&crew->mutex);
 	STAILQ_INSERT_TAIL(&crew->waiting, chore, place);
@@ -69,27 +70,21 @@ void crew_submit(struct crew *crew, struct chore *chore)
 	pthread_cond_signal(&crew->has_news);
 }
 
-static void on_closed(uv_handle_t *handle)
+static void dismiss(struct crew *crew)
 {
-	free(handle->data);
-}
-
-static void dismiss_if_done(struct crew *crew)
-{
-	if (!crew->is_closing || crew->in_hand > 0 || crew->is_dismissed)
-		return;
 	pthread_mutex_lock(&crew->mutex);
 	crew->is_dismissed = true;
 	pthread_mutex_unlock(&crew->mutex);
 	pthread_cond_broadcast(&crew->has_news);
 	for (unsigned i = 0; i < crew->thread_count; i++)
 		pthread_join(crew->threads[i], NULL);
-	uv->close((uv_handle_t *)&crew->bell, on_closed);
+	bell_close(crew->bell);
+	free(crew);
 }
 
-static void on_bell(uv_async_t *bell)
+static void on_bell(void *owner)
 {
-	struct crew *crew = bell->data;
+	struct crew *crew = owner;
 	struct chores finished = STAILQ_HEAD_INITIALIZER(finished);
 	struct chore *chore;
 
@@ -101,25 +96,27 @@ static void on_bell(uv_async_t *bell)
 		crew->in_hand--;
 		chore->done(chore);
 	}
-	dismiss_if_done(crew);
+	if (crew->is_closing && crew->in_hand == 0)
+		dismiss(crew);
 }
 
-struct crew *crew_new(uv_loop_t *loop)
+struct crew *crew_new(uv_loop_t *loop, unsigned size)
 {
 	struct crew *crew = MUST_NEW(struct crew);
 
-	*crew = (struct crew){ .mutex = PTHREAD_MUTEX_INITIALIZER,
+	*crew = (struct crew){ .loop = loop,
+			       .bell = bell_new(loop, on_bell, crew),
+			       .size = MIN(size, LARGEST_CREW),
+			       .mutex = PTHREAD_MUTEX_INITIALIZER,
 			       .has_news = PTHREAD_COND_INITIALIZER };
 	STAILQ_INIT(&crew->waiting);
 	STAILQ_INIT(&crew->finished);
-	must_succeed(uv->async_init(loop, &crew->bell, on_bell));
-	crew->bell.data = crew;
 	return crew;
 }
 
 uv_loop_t *crew_loop(const struct crew *crew)
 {
-	return crew->bell.loop;
+	return crew->loop;
 }
 
 void crew_close(struct crew *crew)
@@ -127,5 +124,5 @@ void crew_close(struct crew *crew)
 	if (!crew)
 		return;
 	crew->is_closing = true;
-	dismiss_if_done(crew);
+	bell_ring(crew->bell);
 }

@@ -1,6 +1,6 @@
 /*
- * Threads that do chores for a loop. They are apart from libuv's pool, so that a munged that
- * hangs holds up no listing, and so that a child of the process can still call exit(3).
+ * Threads that do chores for a loop. Each kind of chore has a crew of its own, unlike in libuv's
+ * one pool, so that a munged or a directory that hangs holds up no listing.
  */
 #pragma once
 #include <sys/queue.h>
@@ -14,8 +14,10 @@ struct chore {
 
 struct crew;
 
-/* Threads are started as they are needed. */
-struct crew *crew_new(uv_loop_t *loop);
+enum { LARGEST_CREW = 8 };
+
+/* Threads are started as they are needed, up to `size`. */
+struct crew *crew_new(uv_loop_t *loop, unsigned size);
 uv_loop_t *crew_loop(const struct crew *crew);
 
 /* The chore is borrowed until it is done. */

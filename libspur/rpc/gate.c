@@ -101,7 +101,7 @@ struct gate *gate_open(uv_loop_t *loop, const char *host, uint16_t port, listene
 
 	*gate = (struct gate){ .listener = listener_adopt(loop, fd, on_caller, gate),
 			       .port = tcp_near_end(fd).port,
-			       .crew = crew_new(loop),
+			       .crew = crew_new(loop, LARGEST_CREW),
 			       .admitted = admitted,
 			       .owner = owner,
 			       .most_strangers = MIN(MOST_STRANGERS, daemon_file_limit() / 4) };

@@ -126,9 +126,9 @@ static void tell_server(struct member *member)
 
 /* The loop */
 
-static void on_bell(uv_async_t *bell)
+static void on_bell(void *owner)
 {
-	struct member *member = CONTAINER_OF(bell, struct member, bell);
+	struct member *member = owner;
 	struct replica *replica = member->replica;
 
 	uv->mutex_lock(&replica->lock);
@@ -188,7 +188,7 @@ static void begin_to_leave(struct member *member)
 	peers_close(member);
 }
 
-static void set_bell(struct member *member, uv_async_t *bell)
+static void set_bell(struct member *member, struct bell *bell)
 {
 	uv->mutex_lock(&member->replica->lock);
 	member->replica->bell = bell;
@@ -201,7 +201,7 @@ static void finish_leaving(struct member *member)
 	member->closed(&member->io);
 	log_clear(&member->log);
 	set_bell(member, NULL);
-	uv->close((uv_handle_t *)&member->bell, NULL);
+	bell_close(member->bell);
 	uv->close((uv_handle_t *)&member->ticker, NULL);
 	uv->close((uv_handle_t *)&member->before_sleep, NULL);
 	uv->close((uv_handle_t *)&member->busy, NULL);
@@ -264,9 +264,9 @@ void member_run(struct replica *replica, struct ballot ballot)
 	uv->timer_start(&member.ticker, on_tick, 0, TICK_MS);
 	uv->prepare_init(loop, &member.before_sleep);
 	uv->prepare_start(&member.before_sleep, before_sleep);
-	must_succeed(uv->async_init(loop, &member.bell, on_bell));
-	set_bell(&member, &member.bell);
-	uv->async_send(&member.bell);
+	member.bell = bell_new(loop, on_bell, &member);
+	set_bell(&member, member.bell);
+	bell_ring(member.bell);
 
 	uv->run(loop, UV_RUN_DEFAULT);
 	uv->loop_close(loop);

@@ -27,12 +27,12 @@ struct replica {
 	uint32_t own_index;
 	struct plugin *plugin;
 	struct store *store, *log_store;
-	uv_async_t *news;
+	struct bell *news;
 	uv_thread_t thread;
 
 	uv_mutex_t lock; /* over the rest */
 	uv_cond_t changed;
-	uv_async_t *bell; /* the member's, while there is one */
+	struct bell *bell; /* the member's, while there is one */
 	struct orders orders;
 	bool is_stopping, is_committed;
 	struct replica_status status;
@@ -85,7 +85,7 @@ struct receiving {
 struct member {
 	struct replica *replica;
 	uv_loop_t loop;
-	uv_async_t bell;
+	struct bell *bell;
 	uv_timer_t ticker;
 	uv_prepare_t before_sleep;
 	uv_idle_t busy;

@@ -143,7 +143,7 @@ void peers_open(struct member *member)
 	const struct replica *replica = member->replica;
 	const struct config *config = replica->config;
 
-	member->crew = crew_new(&member->loop);
+	member->crew = crew_new(&member->loop, LARGEST_CREW);
 	for (uint32_t i = 0; i < config->controller_hosts.count; i++)
 		VEC_MUST_ADD(&member->peers,
 			     (struct peer){ i == replica->own_index ? NULL : member,

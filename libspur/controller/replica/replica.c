@@ -43,7 +43,7 @@ static void unlock(struct replica **replica)
 static void ring(struct replica *replica)
 {
 	if (replica->bell)
-		uv->async_send(replica->bell);
+		bell_ring(replica->bell);
 	uv->cond_broadcast(&replica->changed);
 }
 
@@ -62,7 +62,7 @@ void replica_set_reigning(struct replica *replica, bool reigns)
 	replica->status.reign = reigns ? ++replica->last_reign : 0;
 	buffer_clear(&replica->orders.proposal);
 	uv->cond_broadcast(&replica->changed);
-	uv->async_send(replica->news);
+	bell_ring(replica->news);
 }
 
 struct replica_status replica_status(struct replica *replica)
@@ -174,7 +174,7 @@ static void replica_free(struct replica *replica)
 }
 DEFINE_CLEANUP(replica, replica_free);
 
-struct replica *replica_open(const struct config *config, struct store *store, uv_async_t *news,
+struct replica *replica_open(const struct config *config, struct store *store, struct bell *news,
 			     struct error *err)
 {
 	AUTO(replica) replica = MUST_NEW(struct replica);

@@ -13,14 +13,15 @@
 #include <uv.h>
 
 #include "config/config.h"
+#include "rpc/bell.h"
 #include "rpc/handshake.h"
 #include "rpc/peer_messages.h"
 #include "store/store.h"
 
 struct replica;
 
-/* It borrows all three, and sends `news` whenever the reign changes. Call it before any thread. */
-struct replica *replica_open(const struct config *config, struct store *store, uv_async_t *news,
+/* It borrows all three, and rings `news` whenever the reign changes. Call it before any thread. */
+struct replica *replica_open(const struct config *config, struct store *store, struct bell *news,
 			     struct error *err);
 /* A leader first hands over. Accepts NULL. */
 void replica_close(struct replica *replica);

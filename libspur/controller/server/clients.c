@@ -7,12 +7,11 @@
 #include "controller/server/watchers.h"
 #include "controller/step_waits.h"
 #include "controller/waits.h"
-#include "plugin/uv_calls.h"
 #include "rpc/watch_messages.h"
 
 /* A request on its way to a handler. One of `route` and `control` is set. */
 struct errand {
-	uv_work_t work;
+	struct chore looking_up;
 	struct server *server;
 	uint64_t session;
 	const struct message *message;
@@ -109,18 +108,18 @@ static void handle(struct client *client, struct errand *errand)
 		record_free(errand->message->reply, request.reply);
 }
 
-static void look_up(uv_work_t *work)
+static void look_up(struct chore *chore)
 {
-	struct errand *errand = work->data;
+	struct errand *errand = CONTAINER_OF(chore, struct errand, looking_up);
 
 	errand->status = errand->control ? errand->control->look_up(errand->body, errand->caller,
 								    &errand->err) :
 					   errand->route->look_up(errand->body, &errand->err);
 }
 
-static void on_looked_up(uv_work_t *work, int status)
+static void on_looked_up(struct chore *chore)
 {
-	struct errand *errand = work->data;
+	struct errand *errand = CONTAINER_OF(chore, struct errand, looking_up);
 	struct client *client = client_find(errand->server, errand->session);
 
 	errand->server->cluster->now = time(NULL);
@@ -175,7 +174,7 @@ static void take_request(struct client *client, const struct frame *frame)
 	uid_t caller = link_peer(client->link)->uid;
 	enum role role = role_of(server->cluster, caller);
 
-	*errand = (struct errand){ { .data = errand },
+	*errand = (struct errand){ { look_up, on_looked_up },
 				   server,
 				   client->session,
 				   control ? control->message : route->message,
@@ -189,7 +188,7 @@ static void take_request(struct client *client, const struct frame *frame)
 		errand->status = -1;
 	client_set_busy(client, true);
 	if (errand->status == 0 && (control ? control->look_up != NULL : route->look_up != NULL)) {
-		uv->queue_work(&server->loop, &errand->work, look_up, on_looked_up);
+		crew_submit(server->clerks, &errand->looking_up);
 		return;
 	}
 	handle(client, errand);

@@ -1,9 +1,10 @@
 #include "controller/server/committer.h"
 
 #include "plugin/uv_calls.h"
+#include "rpc/bell.h"
 
 struct committer {
-	uv_async_t finished;
+	struct bell *finished;
 	uv_thread_t thread;
 	uv_sem_t work, result; /* each hands the members below to the other side */
 	commit_function *commit;
@@ -23,13 +24,13 @@ static void commit_batches(void *argument)
 		committer->status =
 			committer->commit(committer->owner, committer->batch, &committer->err);
 		uv->sem_post(&committer->result);
-		uv->async_send(&committer->finished);
+		bell_ring(committer->finished);
 	}
 }
 
-static void on_finished(uv_async_t *handle)
+static void on_finished(void *owner)
 {
-	struct committer *committer = handle->data;
+	struct committer *committer = owner;
 
 	if (uv->sem_trywait(&committer->result) < 0)
 		return;
@@ -44,17 +45,11 @@ struct committer *committer_open(uv_loop_t *loop, commit_function *commit,
 	struct committer *committer = MUST_NEW(struct committer);
 
 	*committer = (struct committer){ .commit = commit, .done = done, .owner = owner };
-	must_succeed(uv->async_init(loop, &committer->finished, on_finished));
-	committer->finished.data = committer;
+	committer->finished = bell_new(loop, on_finished, committer);
 	must_succeed(uv->sem_init(&committer->work, 0));
 	must_succeed(uv->sem_init(&committer->result, 0));
 	must_succeed(uv->thread_create(&committer->thread, commit_batches, committer));
 	return committer;
-}
-
-static void on_closed(uv_handle_t *handle)
-{
-	free(handle->data);
 }
 
 void committer_close(struct committer *committer)
@@ -63,7 +58,8 @@ void committer_close(struct committer *committer)
 	uv->thread_join(&committer->thread);
 	uv->sem_destroy(&committer->work);
 	uv->sem_destroy(&committer->result);
-	uv->close((uv_handle_t *)&committer->finished, on_closed);
+	bell_close(committer->finished);
+	free(committer);
 }
 
 bool committer_is_idle(const struct committer *committer)

@@ -7,6 +7,7 @@
 #include "controller/metrics/pages.h"
 #include "controller/server/server.h"
 #include "plugin/uv_calls.h"
+#include "rpc/bell.h"
 #include "rpc/tcp.h"
 
 enum { HTTP_OK = 200, HTTP_NOT_FOUND = 404, HTTP_UNAVAILABLE = 503 };
@@ -25,7 +26,7 @@ struct exporter {
 	struct plugin *http;
 	void *http_server;
 
-	uv_async_t wake;
+	struct bell *wake;
 	pthread_mutex_t mutex;
 	pthread_cond_t taken;
 	struct scrape *scrape; /* that waits for the loop */
@@ -49,9 +50,9 @@ static void take_reading(const struct server *server, struct scrape *scrape)
 	}
 }
 
-static void on_wake(uv_async_t *handle)
+static void on_wake(void *owner)
 {
-	struct exporter *exporter = handle->data;
+	struct exporter *exporter = owner;
 
 	pthread_mutex_lock(&exporter->mutex);
 	if (exporter->scrape)
@@ -68,7 +69,7 @@ static void await_reading(struct exporter *exporter, struct scrape *scrape)
 	scrape->excuse = "this controller is stopping\n";
 	pthread_mutex_lock(&exporter->mutex);
 	exporter->scrape = scrape;
-	uv->async_send(&exporter->wake);
+	bell_ring(exporter->wake);
 	while (exporter->scrape && !exporter->is_closing)
 		pthread_cond_wait(&exporter->taken, &exporter->mutex);
 	exporter->scrape = NULL;
@@ -142,16 +143,11 @@ struct exporter *exporter_open(struct server *server)
 
 	*exporter = (struct exporter){ server, socket, .mutex = PTHREAD_MUTEX_INITIALIZER,
 				       .taken = PTHREAD_COND_INITIALIZER };
-	must_succeed(uv->async_init(&server->loop, &exporter->wake, on_wake));
+	exporter->wake = bell_new(&server->loop, on_wake, exporter);
 	must_succeed(uv->poll_init(&server->loop, &exporter->first_call, socket));
-	exporter->wake.data = exporter->first_call.data = exporter;
+	exporter->first_call.data = exporter;
 	must_succeed(uv->poll_start(&exporter->first_call, UV_READABLE, on_first_call));
 	return exporter;
-}
-
-static void on_wake_closed(uv_handle_t *handle)
-{
-	free(handle->data);
 }
 
 static void on_poll_closed(uv_handle_t *handle)
@@ -159,7 +155,7 @@ static void on_poll_closed(uv_handle_t *handle)
 	struct exporter *exporter = handle->data;
 
 	close(exporter->socket);
-	uv->close((uv_handle_t *)&exporter->wake, on_wake_closed);
+	free(exporter);
 }
 
 void exporter_close(struct exporter *exporter)
@@ -174,4 +170,5 @@ void exporter_close(struct exporter *exporter)
 	if (exporter->http_server)
 		((const struct spur_http_ops *)exporter->http->ops)->close(exporter->http_server);
 	plugin_unload(exporter->http);
+	bell_close(exporter->wake);
 }

@@ -15,7 +15,7 @@ struct hook_run {
 	struct hook_call call;
 	struct hook_run *next; /* among the server's */
 
-	uv_work_t preparation;
+	struct chore preparation;
 	struct strings programs;
 	struct buffer environment;
 
@@ -31,9 +31,9 @@ static struct run_id id_of(const struct hook_call *call)
 }
 
 /* Off the loop, since it looks up a user and reads folders. */
-static void prepare(uv_work_t *work)
+static void prepare(struct chore *chore)
 {
-	struct hook_run *run = work->data;
+	struct hook_run *run = CONTAINER_OF(chore, struct hook_run, preparation);
 	const struct config *config = run->regime->config;
 	const struct launch *launch = run->call.launch;
 	AUTO_FREE char *user = MUST(user_name_of(launch->needs->user_id));
@@ -137,9 +137,9 @@ static void start_next(struct hook_run *run)
 		uv->timer_start(&run->patience, on_impatient, limit_s * 1000, 0);
 }
 
-static void on_prepared(uv_work_t *work, int status)
+static void on_prepared(struct chore *chore)
 {
-	start_next(work->data);
+	start_next(CONTAINER_OF(chore, struct hook_run, preparation));
 }
 
 void hook_runner_call(struct server *server, struct hook_call *call)
@@ -155,11 +155,12 @@ void hook_runner_call(struct server *server, struct hook_call *call)
 	struct hook_run *run = MUST_NEW(struct hook_run);
 
 	*run = (struct hook_run){ server, regime_retain(server->regime), TAKE(*call),
-				  .next = server->hook_runs };
+				  .next = server->hook_runs,
+				  .preparation = { prepare, on_prepared } };
 	server->hook_runs = run;
 	uv->timer_init(&server->loop, &run->patience);
-	run->patience.data = run->preparation.data = run;
-	uv->queue_work(&server->loop, &run->preparation, prepare, on_prepared);
+	run->patience.data = run;
+	crew_submit(server->clerks, &run->preparation);
 }
 
 void hook_runner_stop(struct server *server)

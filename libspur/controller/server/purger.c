@@ -15,9 +15,9 @@ static void plan(struct purger *purger, uint64_t delay_ms)
 		uv->timer_start(&purger->timer, on_due, delay_ms, 0);
 }
 
-static void find_deletions(uv_work_t *work)
+static void find_deletions(struct chore *chore)
 {
-	struct purger *purger = CONTAINER_OF(work, struct purger, work);
+	struct purger *purger = CONTAINER_OF(chore, struct purger, search);
 
 	purger->status = archive_purge(purger->regime->plugins.accounting, purger->store,
 				       purger->before, &purger->deletions, &purger->err);
@@ -27,9 +27,9 @@ static void find_deletions(uv_work_t *work)
 }
 
 /* If the next pass comes before these are committed, it only finds them again. */
-static void on_found(uv_work_t *work, int status)
+static void on_found(struct chore *chore)
 {
-	struct server *server = CONTAINER_OF(work, struct server, purger.work);
+	struct server *server = CONTAINER_OF(chore, struct server, purger.search);
 	struct purger *purger = &server->purger;
 
 	if (purger->status < 0) {
@@ -55,7 +55,8 @@ static void on_due(uv_timer_t *timer)
 	purger->regime = regime_retain(server->regime);
 	purger->store = server->store;
 	purger->before = time(NULL) - (time_t)hours * 60 * 60;
-	uv->queue_work(&server->loop, &purger->work, find_deletions, on_found);
+	purger->search = (struct chore){ find_deletions, on_found };
+	crew_submit(server->readers, &purger->search);
 }
 
 void purger_start(struct server *server)

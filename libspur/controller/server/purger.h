@@ -3,12 +3,13 @@
 #include <uv.h>
 
 #include "controller/history/keepsakes.h"
+#include "rpc/crew.h"
 
 struct server;
 
 struct purger {
 	uv_timer_t timer;
-	uv_work_t work;
+	struct chore search;
 	bool is_stopped;
 
 	/* Of the pass that is under way. */

@@ -2,6 +2,7 @@
 
 #include <grp.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
 
 #include "base/daemon.h"
 #include "base/file.h"
@@ -164,6 +165,8 @@ void server_stop(struct server *server)
 	exporter_close(TAKE(server->exporter));
 	rest_runner_stop(TAKE(server->rest_runner));
 	purger_stop(server);
+	crew_close(server->readers);
+	crew_close(server->clerks);
 	rounds_stop(server);
 	succession_stop(server);
 	log_info("stopped; any jobs run on");
@@ -232,6 +235,9 @@ static int start(struct server *server, struct error *err)
 	if (!server->cluster)
 		return -1;
 	server->last_use_time = server->cluster->now;
+	/* Listings get half of the CPUs, so that a submission finds one free. */
+	server->readers = crew_new(&server->loop, MAX(get_nprocs() / 2, 1));
+	server->clerks = crew_new(&server->loop, LARGEST_CREW);
 	server->mailer = mailer_new(&server->loop);
 	watchers_start(server);
 	hear_signals(server);

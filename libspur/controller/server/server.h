@@ -1,6 +1,6 @@
 /*
  * The controller's process: one loop that feeds requests to the cluster and carries out its
- *effects.
+ * effects.
  *
  *	server.c	starts, reloads and stops it
  *	clients.c	reads requests, and hands each to its handler
@@ -25,6 +25,7 @@
 #include "controller/server/mailer.h"
 #include "controller/server/purger.h"
 #include "controller/server/regime.h"
+#include "rpc/crew.h"
 #include "rpc/gate.h"
 #include "rpc/heartbeat.h"
 
@@ -54,6 +55,7 @@ struct server {
 
 	uv_loop_t loop;
 	uv_signal_t signals[SERVER_SIGNAL_COUNT];
+	struct crew *readers, *clerks; /* for the store, and for looking up users */
 	struct listener *listener;
 	struct gate *gate; /* NULL in a personal cluster */
 	struct map clients, rations;
@@ -81,7 +83,7 @@ struct server {
 	/* succession.c */
 	struct replica *replica;       /* NULL for a controller that is alone */
 	struct regime *replica_regime; /* which that borrows */
-	uv_async_t replica_news;
+	struct bell *replica_news;
 	uint64_t reign, term; /* 0 while it follows */
 
 	/* What has been asked for, and happens between rounds. */

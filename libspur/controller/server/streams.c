@@ -1,14 +1,13 @@
 #include "controller/history/inquiry.h"
 #include "controller/requests/listing.h"
 #include "controller/server/server.h"
-#include "plugin/uv_calls.h"
 #include "rpc/job_messages.h"
 
 /* The next page is read while the client takes in this much. */
 enum { MOST_BACKLOG = 512 << 10 };
 
 struct stream {
-	uv_work_t work;
+	struct chore reading;
 	struct client *client; /* NULL once it has gone */
 	struct store *store;
 	struct regime *regime;
@@ -28,9 +27,9 @@ static void stream_free(struct stream *stream)
 	free(stream);
 }
 
-static void read_page(uv_work_t *work)
+static void read_page(struct chore *chore)
 {
-	struct stream *stream = work->data;
+	struct stream *stream = CONTAINER_OF(chore, struct stream, reading);
 
 	stream->has_more =
 		stream->listing ?
@@ -38,9 +37,9 @@ static void read_page(uv_work_t *work)
 			inquiry_read_page(stream->inquiry, stream->store, &stream->frames);
 }
 
-static void on_page_read(uv_work_t *work, int status)
+static void on_page_read(struct chore *chore)
 {
-	struct stream *stream = work->data;
+	struct stream *stream = CONTAINER_OF(chore, struct stream, reading);
 	struct client *client = stream->client;
 
 	stream->is_reading = false;
@@ -60,8 +59,7 @@ static void on_page_read(uv_work_t *work, int status)
 void stream_resume(struct stream *stream)
 {
 	if (stream && !EXCHANGE(stream->is_reading, true))
-		uv->queue_work(&stream->client->server->loop, &stream->work, read_page,
-			       on_page_read);
+		crew_submit(stream->client->server->readers, &stream->reading);
 }
 
 void stream_abandon(struct stream *stream)
@@ -77,12 +75,8 @@ static int stream_start(struct client *client, struct listing *listing, struct i
 	struct server *server = client->server;
 	struct stream *stream = client->stream = MUST_NEW(struct stream);
 
-	*stream = (struct stream){ { .data = stream },
-				   client,
-				   server->store,
-				   regime_retain(server->regime),
-				   listing,
-				   inquiry };
+	*stream = (struct stream){ { read_page, on_page_read },	  client,  server->store,
+				   regime_retain(server->regime), listing, inquiry };
 	stream_resume(stream);
 	return CONTROL_ANSWERED;
 }

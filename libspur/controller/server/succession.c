@@ -2,7 +2,6 @@
 #include "controller/requests/handlers.h"
 #include "controller/server/server.h"
 #include "controller/server/watchers.h"
-#include "plugin/uv_calls.h"
 #include "rpc/dial.h"
 
 /* Starting and stopping */
@@ -24,11 +23,6 @@ static int check_pair(const struct config *config, struct error *err)
 	return 0;
 }
 
-static void on_news(uv_async_t *news)
-{
-	/* Waking the loop is enough. */
-}
-
 int succession_start(struct server *server, struct error *err)
 {
 	const struct config *config = server->regime->config;
@@ -39,9 +33,9 @@ int succession_start(struct server *server, struct error *err)
 			       replica_secede(config, server->store, server->options->secedes, err);
 	if (server->options->secedes)
 		return error_set(err, EINVAL, "--alone needs a slurm.conf with one SlurmctldHost");
-	must_succeed(uv->async_init(&server->loop, &server->replica_news, on_news));
+	server->replica_news = bell_new(&server->loop, NULL, NULL);
 	server->replica_regime = regime_retain(server->regime);
-	server->replica = replica_open(config, server->store, &server->replica_news, err);
+	server->replica = replica_open(config, server->store, server->replica_news, err);
 	return server->replica ? 0 : -1;
 }
 
@@ -51,7 +45,7 @@ void succession_stop(struct server *server)
 		return;
 	replica_close(TAKE(server->replica));
 	regime_release(TAKE(server->replica_regime));
-	uv->close((uv_handle_t *)&server->replica_news, NULL);
+	bell_close(server->replica_news);
 }
 
 /* Leading */
