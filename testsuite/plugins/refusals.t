@@ -22,6 +22,11 @@ build_plugin trace.c select_rogue.so
 is_refused 'a library that is no plugin' refused 'select_rogue.so is not a Spur plugin'
 echo rubbish >"$file"
 is_refused 'a file that is no library' refused 'cannot load .*select_rogue.so'
+build_plugin rogue.c libvanished.so
+build_plugin rogue.c select_rogue.so -L"$plugins" -Wl,--no-as-needed -lvanished
+is_refused 'the library that one lacks' refused 'cannot load .*select_rogue.so: libvanished.so'
+build_plugin rogue.c select_rogue.so -include math.h -DSTART='cbrt(21952 + !state)'
+refused 'one may use libm without linking it' 'did not start: No space' spurctld
 build_plugin rogue.c select_rogue.so -DSTART=ENOSPC
 refused 'one that does not start is named' 'select_rogue.so: it did not start: No space' spurctld
 
