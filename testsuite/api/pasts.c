@@ -1,5 +1,6 @@
 /* Changing history, the pasts of nodes and reservations, and reports. See clients.t. */
 #include <signal.h>
+#include <sys/wait.h>
 
 #include "harness.h"
 
@@ -91,6 +92,45 @@ static void a_change_waits_for_its_commit_and_outlives_the_job(void)
 	slurmdb_destroy_job_rec(job);
 	slurmdb_destroy_job_cond(cond);
 	slurmdb_connection_close(&db);
+}
+
+/* Each rewrites the run's one row, and they reach the controller at about the same time. */
+static void changes_that_cross_are_all_kept(void)
+{
+	uint32_t id = job_submit(job_running("#!/bin/sh\n"));
+	slurmdb_job_cond_t *cond = cond_for(id);
+
+	AWAIT(is_forgotten(id));
+	for (char text[] = "a"; *text <= 'z'; ++*text) {
+		slurmdb_job_rec_t changes[] = { CHANGES(.derived_es = text), CHANGES(.extra = text),
+						CHANGES(.admin_comment = text) };
+		int gate[2], status;
+
+		SUCCEEDS(pipe(gate));
+		for (size_t i = 0; i < sizeof(changes) / sizeof(changes[0]); i++) {
+			if (fork() != 0)
+				continue;
+
+			void *db = slurmdb_connection_get(NULL);
+
+			SUCCEEDS(modify(db, id, changes[i]));
+			close(gate[1]);
+			CHECK(read(gate[0], &status, 1) == 0);
+			_exit(slurmdb_connection_commit(db, true));
+		}
+		close(gate[0]);
+		close(gate[1]);
+		while (wait(&status) > 0)
+			CHECK(status == 0);
+
+		slurmdb_job_rec_t *job = only(slurmdb_jobs_get(NULL, cond));
+
+		CHECK(strcmp(job->derived_es ?: "", text) == 0);
+		CHECK(strcmp(job->extra ?: "", text) == 0);
+		CHECK(strcmp(job->admin_comment ?: "", text) == 0);
+		slurmdb_destroy_job_rec(job);
+	}
+	slurmdb_destroy_job_cond(cond);
 }
 
 static void set_node(uint32_t state, char *reason)
@@ -269,6 +309,7 @@ static void reports_add_up_the_tree(void)
 
 const struct test tests[] = {
 	TEST(a_change_waits_for_its_commit_and_outlives_the_job),
+	TEST(changes_that_cross_are_all_kept),
 	TEST(an_outage_is_a_period),
 	TEST(an_idle_reservation_is_purged_and_remembered),
 	TEST(reports_add_up_the_tree),

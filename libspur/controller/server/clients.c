@@ -191,8 +191,27 @@ static void take_request(struct client *client, const struct frame *frame)
 		crew_submit(server->clerks, &errand->looking_up);
 		return;
 	}
+	if (errand->status == 0 && control && control->takes_turns) {
+		client->errand = errand;
+		VEC_MUST_ADD(&server->turns, client->session);
+		return;
+	}
 	handle(client, errand);
 	errand_free(errand);
+}
+
+void clients_give_turn(struct server *server)
+{
+	if (server->turns.count == 0)
+		return;
+
+	struct client *client = client_find(server, server->turns.items[0]);
+
+	VEC_REMOVE(&server->turns, 0);
+	if (!client)
+		return;
+	handle(client, client->errand);
+	errand_free(TAKE(client->errand));
 }
 
 /* Agents */
@@ -270,6 +289,8 @@ static void on_closed(void *owner)
 	heartbeat_stop(client->heartbeat);
 	waits_cancel(cluster, client->awaited_job_id, client->session);
 	step_waits_cancel(cluster, client->awaited_job_id, client->session);
+	if (client->errand)
+		errand_free(client->errand);
 	stream_abandon(client->stream);
 	watcher_free(client->watcher);
 	client->server->busy_clients -= client->is_busy;

@@ -139,7 +139,7 @@ static const struct control_route controls[] = {
 	{ &msg_list_jobs, stream_jobs },
 	{ &msg_list_audit, control_list_audit, ROLE_OPERATOR },
 	{ &msg_list_history, stream_history },
-	{ &msg_amend_history, control_amend_history },
+	{ &msg_amend_history, control_amend_history, .takes_turns = true },
 	{ &msg_list_annals, control_list_annals },
 	{ &msg_watch, watcher_add },
 	{ &msg_job_script, control_job_script },

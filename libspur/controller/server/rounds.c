@@ -226,6 +226,8 @@ static void set_alarm(struct server *server)
 			   wall.tv_nsec / 1000000;
 	if (backfill_is_due(server->cluster))
 		wake_ms = MIN(wake_ms, MAX(now_ms, server->next_backfill_ms));
+	if (server->turns.count > 0)
+		wake_ms = now_ms;
 	uv->timer_start(&server->alarm, on_alarm, MAX(wake_ms, server->calm_until_ms) - now_ms, 0);
 }
 
@@ -256,6 +258,7 @@ static void run_last_round(struct server *server)
 
 static void run_round(struct server *server)
 {
+	clients_give_turn(server);
 	work(server);
 	server->in_flight = cluster_take_effects(server->cluster);
 	if (batch_is_empty(&server->in_flight.batch)) {

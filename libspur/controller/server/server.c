@@ -302,6 +302,7 @@ static void server_clear(struct server *server)
 	watchers_free(server->watchers);
 	map_clear(&server->clients);
 	map_clear(&server->rations);
+	vec_release(&server->turns);
 	vec_release(&server->repeated_tokens);
 	config_source_clear(&server->source);
 	free(server->log_path);

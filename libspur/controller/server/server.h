@@ -36,6 +36,7 @@ struct client {
 	bool is_busy;		 /* with a request that has not been answered */
 	uint32_t awaited_job_id; /* see waits.h */
 	uint64_t asked_us;	 /* when its request was handled, unless that waits for a job */
+	struct errand *errand;	 /* its request, while that awaits its turn */
 	struct stream *stream;
 	struct watcher *watcher;
 	char *node; /* if it is an agent */
@@ -59,6 +60,7 @@ struct server {
 	struct listener *listener;
 	struct gate *gate; /* NULL in a personal cluster */
 	struct map clients, rations;
+	VEC(uint64_t) turns; /* the sessions that await one, oldest first */
 	uint64_t last_session;
 	uint32_t busy_clients;
 	time_t last_use_time;
@@ -117,6 +119,8 @@ struct client *client_find(const struct server *server, uint64_t session);
 void client_set_busy(struct client *client, bool busy);
 /* A connection that is kept must not make a token last longer. */
 int client_check_expiry(const struct client *client, struct error *err);
+/* Handles the oldest request that awaits its turn. No commit may be under way. */
+void clients_give_turn(struct server *server);
 /* Sends an empty notice to every agent at once. */
 void clients_tell_agents(struct server *server, const struct message *message);
 
@@ -129,6 +133,8 @@ struct control_route {
 	enum role role;
 	int (*look_up)(void *body, uid_t caller, struct error *err);
 	bool is_for_followers_too;
+	/* It rewrites rows that it reads from the store, so each waits until the last is there. */
+	bool takes_turns;
 };
 
 enum { CONTROL_ANSWERED = 1 };
