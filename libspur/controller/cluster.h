@@ -42,6 +42,11 @@ struct tuning {
 	bool logs_starts;
 };
 
+struct last_blob {
+	struct buffer content;
+	struct digest id;
+};
+
 struct cluster {
 	const struct config *config;
 	struct plugins plugins;
@@ -68,6 +73,7 @@ struct cluster {
 	/* jobs.h, specs.h, arrays.h, dependencies.h, waits.h */
 	struct map jobs, owners, arrays, tasks, watches, waits;
 	struct map lines, details, blobs;
+	struct last_blob last_script, last_environment;
 	struct heap job_timers, unsaved_jobs;
 	struct numbers news; /* jobs that have changed phase, unknown to those that watch them */
 	uint32_t jobs_in_phase[PHASE_COUNT]; /* counting each task of an array */

@@ -3,6 +3,8 @@
 #include "controller/demand.h"
 #include "controller/queue.h"
 
+enum { LARGEST_LAST_BLOB = 64 << 10 };
+
 struct shared_details {
 	struct spec spec;
 	struct job_details details;
@@ -44,6 +46,8 @@ void specs_destroy(struct cluster *cluster)
 	map_clear(&cluster->lines);
 	map_clear(&cluster->details);
 	map_clear(&cluster->blobs);
+	buffer_clear(&cluster->last_script.content);
+	buffer_clear(&cluster->last_environment.content);
 }
 
 /* `size` is that of a struct that opens with a spec. */
@@ -101,12 +105,27 @@ void line_release(struct cluster *cluster, struct line *line)
 		line_free(line);
 }
 
-struct digest blob_put(struct cluster *cluster, struct span content)
+/* Alike jobs come in runs, and to compare their environments is far quicker than to hash them. */
+static struct digest digest_again(struct last_blob *last, struct span content)
+{
+	if (content.size > LARGEST_LAST_BLOB)
+		return digest_of(content);
+	if (content.size != last->content.size ||
+	    memcmp(content.data, last->content.data, content.size) != 0) {
+		buffer_resize(&last->content, 0);
+		buffer_append(&last->content, content.data, content.size);
+		must_succeed(last->content.failed ? -1 : 0);
+		last->id = digest_of(content);
+	}
+	return last->id;
+}
+
+struct digest blob_put(struct cluster *cluster, struct last_blob *last, struct span content)
 {
 	if (content.size == 0)
 		return (struct digest){ 0 };
 
-	struct digest id = digest_of(content);
+	struct digest id = digest_again(last, content);
 
 	if (!map_get(&cluster->blobs, &id)) {
 		spec_add(&cluster->blobs, sizeof(struct spec), &id, true);

@@ -59,7 +59,7 @@ void line_release(struct cluster *cluster, struct line *line);
 void details_release(struct cluster *cluster, const struct job_details *details);
 
 /* Stores a script or an environment. Details that name it must be shared straight after. */
-struct digest blob_put(struct cluster *cluster, struct span content);
+struct digest blob_put(struct cluster *cluster, struct last_blob *last, struct span content);
 
 /* Adds a job's needs and details to the batch, unless the store has them. */
 void specs_save(struct cluster *cluster, const struct job *job);

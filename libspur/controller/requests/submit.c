@@ -198,9 +198,10 @@ static struct job *enqueue(struct draft *draft, struct submission *submission)
 	struct cluster *cluster = draft->cluster;
 
 	if (submission->batch) {
-		submission->details->script = blob_put(cluster, buffer_span(&submission->script));
-		submission->details->environment =
-			blob_put(cluster, buffer_span(&submission->environment));
+		submission->details->script =
+			blob_put(cluster, &cluster->last_script, buffer_span(&submission->script));
+		submission->details->environment = blob_put(cluster, &cluster->last_environment,
+							    buffer_span(&submission->environment));
 		keepsakes_put(cluster, submission);
 	}
 	draft->job.details = details_share(cluster, submission->details);
