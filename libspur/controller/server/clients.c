@@ -170,7 +170,8 @@ static void take_request(struct client *client, const struct frame *frame)
 		return;
 	}
 
-	struct errand *errand = MUST_NEW(struct errand);
+	/* calloc would not reuse the last one, which lasting jobs would then cut into scraps. */
+	struct errand *errand = MUST(malloc(sizeof(*errand)));
 	uid_t caller = link_peer(client->link)->uid;
 	enum role role = role_of(server->cluster, caller);
 
