@@ -22,6 +22,12 @@ is 'each function that is declared is exported' '' comm -13 <(exported) <(declar
 is "each of Slurm's has a manual page" '' \
 	comm -13 <(basename -s .3 "$SPUR_TEST_MAN"/man3/* | sort) <(declared)
 
+# Each library more would slow every call of a command.
+needed() { objdump -p "$1" | sed -n 's/^ *NEEDED *\(lib[a-z]*\).*/\1/p' | grep -v san | sort | xargs; }
+is 'the library links only what a call needs' 'libc libmd' needed "$SPUR_TEST_LIB/libslurm.so"
+is 'and so does sbatch' 'libc libslurm' needed "$SPUR_TEST_BIN/sbatch"
+is 'and spur' 'libc libjansson libslurm' needed "$SPUR_TEST_BIN/spur"
+
 run_tests guest stop_personal_cluster
 
 start_cluster

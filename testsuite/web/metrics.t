@@ -22,7 +22,6 @@ start_cluster "MetricsAddr=$metrics_addr" GresTypes=gpu 'NodeName=n1 CPUs=4 Real
 ok 'the controller has not loaded HTTP' eval '! loads_http'
 is 'an idle cluster' '4 4 16 2 33554432000' metric /nodes spur_nodes{,_idle,_cpus,_gpus,_memory_bytes}
 ok 'until it is scraped' loads_http
-ok 'and no command links it' eval "! ldd '$SPUR_TEST_BIN/spur' | grep -E 'microhttpd|curses|tinfo|tls|libssl'"
 
 running=$(sleeper -p side -c2 --mem=1G --gres=gpu:1)
 whole=$(sleeper -w n2 -c4 --mem=1G)
