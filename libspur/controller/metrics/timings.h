@@ -16,7 +16,7 @@ struct histogram {
 
 struct timings {
 	struct histogram cycle, backfill, commit, request;
-	uint64_t commit_start_us, failed_commits;
+	uint64_t failed_commits;
 };
 
 static inline void histogram_observe(struct histogram *histogram, uint64_t time_us)

@@ -14,6 +14,8 @@
 enum {
 	CALM_MS = 1000,
 	LONGEST_SLEEP_S = 60, /* in case the wall clock is set meanwhile */
+	QUICK_COMMIT_US = 1000,
+	SMALL_BATCH_BYTES = 64 << 10,
 	BACKFILL_SLICE_US = 2000,
 	/* Between cycles it rests this long, and this many times as long as the last one worked. */
 	BACKFILL_LEAST_REST_MS = 50,
@@ -123,9 +125,8 @@ static void on_committed(void *owner, const struct error *failure)
 {
 	struct server *server = owner;
 
-	if (server->timings.commit_start_us)
-		histogram_observe(&server->timings.commit,
-				  clock_monotonic_us() - TAKE(server->timings.commit_start_us));
+	server->last_commit_us = clock_monotonic_us() - server->commit_start_us;
+	histogram_observe(&server->timings.commit, server->last_commit_us);
 	if (!failure) {
 		let_out(server, &server->in_flight);
 		return;
@@ -145,6 +146,15 @@ static void on_committed(void *owner, const struct error *failure)
 	regime_release(TAKE(server->next_regime));
 	server->calm_until_ms = uv->now(&server->loop) + CALM_MS;
 	server_reload(server, server->regime);
+}
+
+/* The loop waits for this one. */
+static void commit_at_once(struct server *server)
+{
+	struct error err;
+
+	server->commit_start_us = clock_monotonic_us();
+	on_committed(server, commit(server, &server->in_flight.batch, &err) < 0 ? &err : NULL);
 }
 
 /* The cluster's own work */
@@ -231,14 +241,11 @@ static void set_alarm(struct server *server)
 	uv->timer_start(&server->alarm, on_alarm, MAX(wake_ms, server->calm_until_ms) - now_ms, 0);
 }
 
-/* Stopping, reconfiguring and abdicating need the store level with memory, so the loop waits for
- * this one. */
+/* Stopping, reconfiguring and abdicating need the store level with memory. */
 static void run_last_round(struct server *server)
 {
-	struct error err;
-
 	server->in_flight = cluster_take_effects(server->cluster);
-	on_committed(server, commit(server, &server->in_flight.batch, &err) < 0 ? &err : NULL);
+	commit_at_once(server);
 	if (server->wants_stop) {
 		server_stop(server);
 		return;
@@ -256,6 +263,16 @@ static void run_last_round(struct server *server)
 	uv->timer_start(&server->alarm, on_alarm, 0, 0);
 }
 
+/* Then the loop has nothing to do meanwhile, and waking two threads would add a sixth to it. */
+static bool is_quick_and_for_one(const struct server *server)
+{
+	const struct effects *round = &server->in_flight;
+
+	return !server->replica && server->busy_clients == 1 && round->answers.count == 1 &&
+	       round->notices.count == 0 && round->batch.changes.size <= SMALL_BATCH_BYTES &&
+	       server->last_commit_us <= QUICK_COMMIT_US;
+}
+
 static void run_round(struct server *server)
 {
 	clients_give_turn(server);
@@ -264,8 +281,11 @@ static void run_round(struct server *server)
 	if (batch_is_empty(&server->in_flight.batch)) {
 		let_out(server, &server->in_flight);
 		set_alarm(server);
+	} else if (is_quick_and_for_one(server)) {
+		commit_at_once(server);
+		set_alarm(server);
 	} else {
-		server->timings.commit_start_us = clock_monotonic_us();
+		server->commit_start_us = clock_monotonic_us();
 		committer_submit(server->committer, &server->in_flight.batch);
 	}
 }

@@ -79,6 +79,7 @@ struct server {
 	struct effects in_flight;
 	uv_prepare_t before_sleep;
 	uv_timer_t alarm;
+	uint64_t commit_start_us, last_commit_us;
 	uint64_t calm_until_ms; /* after a failed commit, nothing is started until then */
 	uint64_t next_backfill_ms, backfill_cycle_us;
 
