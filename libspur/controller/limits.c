@@ -168,13 +168,25 @@ static double need_wall(const struct hearing *hearing, const struct limit *limit
 	return time_limit_of(hearing->bid);
 }
 
+/* For what is not negative. floor and ceil would have every command load libm. */
+static double round_down(double amount)
+{
+	modf(amount, &amount);
+	return amount;
+}
+
+static double round_up(double amount)
+{
+	return round_down(amount) + (round_down(amount) < amount);
+}
+
 static double need_on_one_node(const struct hearing *hearing, const struct limit *limit)
 {
 	const struct bid *bid = hearing->bid;
 	double most = 0;
 
 	if (!bid->placement)
-		return ceil(need_count(hearing, limit) / MAX(bid->venue->max_nodes, 1));
+		return round_up(need_count(hearing, limit) / MAX(bid->venue->max_nodes, 1));
 	for (uint32_t i = 0; i < bid->placement->node_count; i++) {
 		SCOPED(amounts) on_node = { 0 };
 
@@ -306,8 +318,9 @@ static double scaled_cap(const struct hearing *hearing, const struct cap *cap)
 	bool is_amount = cap->kind == CAP_GRP_TRES || cap->kind == CAP_TRES_PJ ||
 			 cap->kind == CAP_TRES_PN;
 
-	return is_amount && qos && qos->limit_factor > 0 ? floor(cap->value * qos->limit_factor) :
-							   cap->value;
+	return is_amount && qos && qos->limit_factor > 0 ?
+		       round_down(cap->value * qos->limit_factor) :
+		       cap->value;
 }
 
 static void hear_assoc(struct hearing *hearing, struct ledger *own, struct ledger *setter)

@@ -59,8 +59,10 @@ static double share_faded(double x)
 {
 	int halvings = 0;
 
-	for (; x > 1.0 / 1024; x /= 2)
+	while (x > 1.0 / 1024) {
+		x /= 2;
 		halvings++;
+	}
 
 	double faded = x * (1 - x / 2 * (1 - x / 3 * (1 - x / 4 * (1 - x / 5))));
 
