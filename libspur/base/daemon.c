@@ -6,8 +6,11 @@
 #include <sys/resource.h>
 
 #include "base/cleanup.h"
+#include "base/file.h"
 #include "base/must.h"
 #include "base/text.h"
+
+enum { LARGEST_STATUS = 64 << 10, DYING_PAUSE_US = 10000, MOST_DYING_PAUSES = 1000 };
 
 static int waiting_parent = -1;
 
@@ -49,20 +52,44 @@ void daemon_ready(void)
 	(void)!write(parent, "", 1);
 }
 
+/* A killed daemon looks dead, and yet keeps its locks until its last thread is out of a sync. */
+static bool is_dying(pid_t process)
+{
+	AUTO_FREE char *path = text_format("/proc/%d/status", process);
+	SCOPED(buffer) status = { 0 };
+
+	if (!path || file_read(path, LARGEST_STATUS, &status) < 0)
+		return kill(process, 0) < 0 && errno == ESRCH;
+	return strstr(buffer_text(&status), "\nState:\tZ");
+}
+
+/* A record lock, since children must not inherit it. */
+static int lock_pid_file(int fd, const char *path, struct error *err)
+{
+	for (unsigned pauses = 0;; pauses++) {
+		struct flock lock = { .l_type = F_WRLCK };
+
+		if (fcntl(fd, F_SETLK, &lock) == 0)
+			return 0;
+		if (fcntl(fd, F_GETLK, &lock) < 0)
+			return error_errno(err, "cannot lock %s", path);
+		if (pauses == MOST_DYING_PAUSES ||
+		    (lock.l_type != F_UNLCK && !is_dying(lock.l_pid)))
+			return error_set(err, EALREADY,
+					 "process %d is already running, and holds %s", lock.l_pid,
+					 path);
+		usleep(DYING_PAUSE_US);
+	}
+}
+
 int daemon_claim_pid_file(const char *path, struct error *err)
 {
 	AUTO_CLOSE int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644);
-	/* A record lock, since children must not inherit it. */
-	struct flock lock = { .l_type = F_WRLCK };
 
 	if (fd < 0)
 		return error_errno(err, "cannot open the pid file %s", path);
-	if (fcntl(fd, F_SETLK, &lock) < 0) {
-		if (fcntl(fd, F_GETLK, &lock) < 0)
-			return error_errno(err, "cannot lock %s", path);
-		return error_set(err, EALREADY, "process %d is already running, and holds %s",
-				 lock.l_pid, path);
-	}
+	if (lock_pid_file(fd, path, err) < 0)
+		return -1;
 	if (ftruncate(fd, 0) < 0 || dprintf(fd, "%d\n", getpid()) < 0)
 		return error_errno(err, "cannot write %s", path);
 	return TAKE_FD(fd);

@@ -16,7 +16,8 @@ void daemon_ready(void);
 
 /*
  * Writes this process's id to a file that stays locked until the returned descriptor is closed.
- * Fails with EALREADY, naming the holder, if another process has it.
+ * Fails with EALREADY, naming the holder, if another process has it. It waits up to ten
+ * seconds for one that is dying.
  */
 int daemon_claim_pid_file(const char *path, struct error *err);
 
