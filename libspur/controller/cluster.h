@@ -7,6 +7,7 @@
 #include "base/bitmap.h"
 #include "base/heap.h"
 #include "base/map.h"
+#include "base/slab.h"
 #include "config/config.h"
 #include "controller/census.h"
 #include "controller/effects.h"
@@ -71,6 +72,7 @@ struct cluster {
 	uint64_t layout_version; /* rises when a compiled demand may have become wrong */
 
 	/* jobs.h, specs.h, arrays.h, dependencies.h, waits.h */
+	struct slab entries;
 	struct map jobs, owners, arrays, tasks, watches, waits;
 	struct map lines, details, blobs;
 	struct last_blob last_script, last_environment;

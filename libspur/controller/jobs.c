@@ -18,6 +18,7 @@ struct owner {
 
 void jobs_init(struct cluster *cluster)
 {
+	cluster->entries = SLAB_OF(struct job_entry);
 	cluster->jobs = MAP_BY(struct job, id);
 	cluster->owners = MAP_BY(struct owner, user_id);
 	cluster->unsaved_jobs = SET_OF(struct job_entry, unsaved_place);
@@ -29,13 +30,13 @@ void jobs_init(struct cluster *cluster)
 	job_timers_init(cluster);
 }
 
-static void entry_free(struct job_entry *entry)
+static void entry_free(struct cluster *cluster, struct job_entry *entry)
 {
 	if (entry->holds)
 		holds_clear(entry->holds);
 	free(entry->holds);
 	job_clear(&entry->job);
-	free(entry);
+	slab_give_back(&cluster->entries, entry);
 }
 
 static void owner_free(struct owner *owner)
@@ -47,9 +48,10 @@ static void owner_free(struct owner *owner)
 void jobs_destroy(struct cluster *cluster)
 {
 	MAP_FOREACH (struct job_entry, entry, &cluster->jobs)
-		entry_free(entry);
+		entry_free(cluster, entry);
 	MAP_FOREACH (struct owner, owner, &cluster->owners)
 		owner_free(owner);
+	slab_clear(&cluster->entries);
 	map_clear(&cluster->jobs);
 	map_clear(&cluster->owners);
 	heap_clear(&cluster->unsaved_jobs);
@@ -112,7 +114,7 @@ static void remove_from_owner(struct cluster *cluster, struct job *job)
 
 struct job *job_insert(struct cluster *cluster, struct job *fresh)
 {
-	struct job *job = &MUST_NEW(struct job_entry)->job;
+	struct job *job = slab_take(&cluster->entries);
 
 	*job = EXCHANGE(*fresh, job_unset());
 	if (!job->id)
@@ -203,7 +205,7 @@ void job_purge(struct cluster *cluster, struct job *job)
 	map_remove(&cluster->jobs, job);
 	line_release(cluster, line_of(job));
 	details_release(cluster, job->details);
-	entry_free(entry_of(job));
+	entry_free(cluster, entry_of(job));
 	cluster_touch(cluster);
 }
 

@@ -2,6 +2,7 @@
 #include "base/bitmap.h"
 #include "base/heap.h"
 #include "base/map.h"
+#include "base/slab.h"
 #include "base/vec.h"
 #include "property.h"
 
@@ -207,12 +208,41 @@ static void a_failed_buffer_stays_failed(void **state)
 	assert_null(buffer_take_text(&buffer));
 }
 
+static void a_slab_keeps_objects_apart_and_reuses_their_room(void **state)
+{
+	enum { MOST = 1000 };
+
+	ROUNDS_FOREACH (round, 20) {
+		struct slab slab = SLAB_OF(uint64_t[3]);
+		uint64_t *held[MOST] = { 0 };
+
+		for (unsigned step = 0; step < 20 * MOST; step++) {
+			uint64_t i = random_below(MOST), marks[3] = { i, ~i, i };
+
+			if (held[i]) {
+				assert_memory_equal(held[i], marks, sizeof(marks));
+				slab_give_back(&slab, TAKE(held[i]));
+				continue;
+			}
+			held[i] = slab_take(&slab);
+			assert_int_equal(held[i][0] | held[i][1] | held[i][2], 0);
+			memcpy(held[i], marks, sizeof(marks));
+		}
+		assert_in_range(slab.blocks.count, 2, 4);
+		ARRAY_FOREACH (object, held)
+			if (*object)
+				slab_give_back(&slab, *object);
+		assert_int_equal(slab.blocks.count, 0);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_map_finds_what_it_holds),
 		cmocka_unit_test(a_heap_yields_the_lightest),
 		cmocka_unit_test(a_walk_of_a_set_may_remove),
+		cmocka_unit_test(a_slab_keeps_objects_apart_and_reuses_their_room),
 		cmocka_unit_test(bitmaps_agree_bit_by_bit),
 		cmocka_unit_test(numbers_sort_and_lose_repeats),
 		cmocka_unit_test(strings_split_and_join),

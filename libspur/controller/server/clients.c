@@ -170,8 +170,7 @@ static void take_request(struct client *client, const struct frame *frame)
 		return;
 	}
 
-	/* calloc would not reuse the last one, which lasting jobs would then cut into scraps. */
-	struct errand *errand = MUST(malloc(sizeof(*errand)));
+	struct errand *errand = MUST_NEW(struct errand);
 	uid_t caller = link_peer(client->link)->uid;
 	enum role role = role_of(server->cluster, caller);
 
