@@ -199,7 +199,8 @@ def expired(port):
     connection = connect(port)
     credential = connection.credential("user", "--ttl=1")
     expiry = int(time.time()) + 1
-    while int(time.time()) <= expiry:
+    # munged reads a clock that can be a tick behind this one.
+    while int(time.time() - 0.1) <= expiry:
         time.sleep(0.1)
     connection.greet("user", credential)
 
