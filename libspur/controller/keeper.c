@@ -277,12 +277,12 @@ static int keep(struct keeper *keeper, const struct config_source *source, const
 	return supervise(keeper, err);
 }
 
+/* The lock stays until the process ends: whoever waits for it takes the keeper for gone. */
 static void keeper_clear(struct keeper *keeper)
 {
 	daemons_clear(&keeper->daemons);
 	config_free(keeper->config);
 	cleanup_descriptor(&keeper->socket_folder);
-	cleanup_descriptor(&keeper->lock);
 }
 
 static int launch(const struct config *client, const char *bus, struct error *err)
