@@ -34,6 +34,7 @@ struct agent {
 	struct reception *reception;
 	struct uplink *uplink;
 	struct health health;
+	uint64_t reconfiguration; /* the latest that it has carried out */
 	bool stopping;
 };
 
@@ -97,6 +98,13 @@ static void reconfigure(struct agent *agent)
 		log_error("keeping the old keys: %s", err.text);
 }
 
+/* The next hello describes the node as it is then, and asks again for what was on its way. */
+static void start_afresh(struct agent *agent)
+{
+	reconfigure(agent);
+	uplink_restart(agent->uplink);
+}
+
 static void stop(struct agent *agent)
 {
 	if (EXCHANGE(agent->stopping, true))
@@ -115,12 +123,10 @@ static void on_signal(uv_signal_t *handle, int number)
 {
 	struct agent *agent = handle->data;
 
-	if (number != SIGHUP) {
+	if (number == SIGHUP)
+		start_afresh(agent);
+	else
 		stop(agent);
-		return;
-	}
-	reconfigure(agent);
-	uplink_restart(agent->uplink);
 }
 
 static void on_load_timer(uv_timer_t *timer)
@@ -144,12 +150,32 @@ static void on_introduce(void *owner, struct hello *hello)
 	runs_list(agent->runs, hello);
 }
 
-static void on_welcomed(void *owner)
+static void follow(struct agent *agent, const struct mandate *mandate)
+{
+	agent->reconfiguration = mandate->reconfiguration;
+	start_afresh(agent);
+}
+
+static void on_welcomed(void *owner, const struct mandate *mandate)
 {
 	struct agent *agent = owner;
 
 	agent->facts.heard_time = time(NULL);
-	runs_repeat_ends(agent->runs);
+	/* It was away when the others were told. */
+	if (mandate->reconfiguration && mandate->reconfiguration != agent->reconfiguration)
+		follow(agent, mandate);
+	else
+		runs_repeat_ends(agent->runs);
+}
+
+static int hear_reconfigure(struct agent *agent, const struct frame *frame, struct error *err)
+{
+	struct mandate mandate = mandate_unset();
+
+	if (frame_decode(frame, &mandate_record, &mandate, err) < 0)
+		return -1;
+	follow(agent, &mandate);
+	return 0;
 }
 
 static int hear_launch(struct agent *agent, const struct frame *frame, struct error *err)
@@ -186,12 +212,12 @@ static int on_notice(void *owner, const struct frame *frame, struct error *err)
 		return hear_launch(agent, frame, err);
 	if (frame->id == msg_order.id || frame->id == msg_step_order.id)
 		return hear_order(agent, frame, err);
+	if (frame->id == msg_agent_reconfigure.id)
+		return hear_reconfigure(agent, frame, err);
 	if (frame->flags & FRAME_REFUSAL)
 		return frame_decode(frame, NULL, NULL, err);
 
-	if (frame->id == msg_agent_reconfigure.id)
-		reconfigure(agent);
-	else if (frame->id == msg_agent_shutdown.id)
+	if (frame->id == msg_agent_shutdown.id)
 		stop(agent);
 	else if (frame->id == msg_check_health.id)
 		health_check(&agent->health, &agent->site);

@@ -97,7 +97,7 @@ static int hear_answer(struct uplink *uplink, const struct frame *frame, struct 
 	log_info("connected to the controller");
 	free(TAKE(uplink->last_complaint));
 	uplink->welcomed = true;
-	uplink->events->welcomed(uplink->owner);
+	uplink->events->welcomed(uplink->owner, &mandate);
 	return 0;
 }
 

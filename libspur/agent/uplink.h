@@ -9,7 +9,7 @@ struct uplink_events {
 	/* Fills the unset hello with which a connection begins. */
 	void (*introduce)(void *owner, struct hello *hello);
 	/* The controller has accepted the hello. */
-	void (*welcomed)(void *owner);
+	void (*welcomed)(void *owner, const struct mandate *mandate);
 	/* The frame is borrowed for the call. A failure closes the connection. */
 	int (*notice)(void *owner, const struct frame *frame, struct error *err);
 };

@@ -150,8 +150,8 @@ void events_note_host(struct cluster *cluster, struct host *host)
 
 void events_restore_hosts(struct cluster *cluster)
 {
-	for (uint32_t i = 0; i < cluster->host_count; i++)
-		remember_host(cluster, &cluster->hosts[i]);
+	HOSTS_FOREACH (host, cluster)
+		remember_host(cluster, host);
 }
 
 void events_compare_hosts(struct cluster *cluster, const struct cluster *old)
@@ -162,8 +162,7 @@ void events_compare_hosts(struct cluster *cluster, const struct cluster *old)
 		annals_note_lost_host(cluster, &old->hosts[i]);
 		tell_of_node(cluster, old->hosts[i].node.name, NO_VAL, NULL);
 	}
-	for (uint32_t i = 0; i < cluster->host_count; i++) {
-		struct host *host = &cluster->hosts[i];
+	HOSTS_FOREACH (host, cluster) {
 		const struct host *was = host_find(old, host->node.name);
 
 		if (!was || is_news(cluster, host, &was->told))

@@ -36,8 +36,8 @@ static void gather_holds(struct openings *openings, const struct host *host, tim
 
 void openings_gather(struct openings *openings, const struct cluster *cluster, time_t horizon)
 {
-	for (uint32_t i = 0; i < cluster->host_count; i++)
-		gather_holds(openings, &cluster->hosts[i], cluster->now, horizon);
+	HOSTS_FOREACH (host, cluster)
+		gather_holds(openings, host, cluster->now, horizon);
 	gather_holds(openings, cluster->license_pool, cluster->now, horizon);
 	VEC_FOREACH (booking, &cluster->bookings) {
 		const struct reservation *reservation = &(*booking)->reservation;

@@ -150,8 +150,8 @@ void hosts_init(struct cluster *cluster)
 
 void hosts_destroy(struct cluster *cluster)
 {
-	for (uint32_t i = 0; i < cluster->host_count; i++)
-		host_destroy(&cluster->hosts[i]);
+	HOSTS_FOREACH (host, cluster)
+		host_destroy(host);
 	host_destroy(cluster->license_pool);
 	free(cluster->license_pool);
 	free(cluster->hosts);

@@ -44,6 +44,7 @@ struct host {
 	uint64_t epoch;
 	struct digest key; /* its agent's, for sealing permits */
 	uint16_t port;	   /* on which its agent listens */
+	bool is_dismissed; /* its agent has been told to stop */
 	time_t silent_since;
 	time_t wake_time;
 	uint32_t timer_place;
@@ -55,6 +56,10 @@ struct host {
 	uint16_t *cpu_use; /* how many holds have each CPU */
 	time_t last_busy;
 };
+
+#define HOSTS_FOREACH(item, cluster)                                                               \
+	for (struct host *item = (cluster)->hosts;                                                 \
+	     item < (cluster)->hosts + (cluster)->host_count; item++)
 
 void hosts_init(struct cluster *cluster);
 void hosts_destroy(struct cluster *cluster);

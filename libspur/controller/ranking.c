@@ -44,8 +44,8 @@ static void add_parts(struct policy *policy, const struct cluster *cluster)
 		note_rank(policy, SPUR_RANK_TIER, facts.partition.priority_tier);
 		VEC_MUST_ADD(&policy->parts, facts);
 	}
-	for (uint32_t i = 0; i < cluster->host_count; i++)
-		add_host(&policy->tres, &cluster->hosts[i]);
+	HOSTS_FOREACH (host, cluster)
+		add_host(&policy->tres, host);
 	add_licenses(&policy->tres, cluster->config);
 }
 

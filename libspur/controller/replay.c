@@ -147,8 +147,8 @@ static int replay(const spur_workload_t *workload, uint64_t *cpus, struct error 
 	}
 	simulator_run_until(simulator, FOREVER);
 	*cpus = 0;
-	for (uint32_t i = 0; i < simulator->cluster->host_count; i++)
-		*cpus += host_cpus(&simulator->cluster->hosts[i]);
+	HOSTS_FOREACH (host, simulator->cluster)
+		*cpus += host_cpus(host);
 	return 0;
 }
 

@@ -45,8 +45,8 @@ void simulator_connect(struct simulator *simulator, struct host *host)
 
 static void connect_all(struct simulator *simulator)
 {
-	for (uint32_t i = 0; i < simulator->cluster->host_count; i++)
-		simulator_connect(simulator, &simulator->cluster->hosts[i]);
+	HOSTS_FOREACH (host, simulator->cluster)
+		simulator_connect(simulator, host);
 }
 
 static void report_end(struct simulator *simulator, uint32_t host_index, const struct run_end *end)

@@ -5,7 +5,7 @@ DEFINE_MESSAGE(run_ended, 301, .body = &run_end_record);
 DEFINE_MESSAGE(node_load, 302, .body = &node_record);
 DEFINE_MESSAGE(launch, 303, .body = &launch_record);
 DEFINE_MESSAGE(order, 304, .body = &order_record);
-DEFINE_MESSAGE(agent_reconfigure, 305, .body = NULL);
+DEFINE_MESSAGE(agent_reconfigure, 305, .body = &mandate_record);
 DEFINE_MESSAGE(agent_shutdown, 306, .body = NULL);
 DEFINE_MESSAGE(step_ended, 440, .body = &run_end_record);
 DEFINE_MESSAGE(script_ended, 441, .body = &run_end_record);
@@ -29,7 +29,7 @@ static const struct field hello_fields[] = {
 DEFINE_RECORD(hello);
 
 #define RECORD struct mandate
-static const struct field mandate_fields[] = { FIELD(1, term) };
+static const struct field mandate_fields[] = { FIELD(1, term), FIELD(2, reconfiguration) };
 #undef RECORD
 DEFINE_RECORD(mandate);
 

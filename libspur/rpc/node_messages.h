@@ -41,6 +41,8 @@ DECLARE_RECORD(hello);
 
 struct mandate {
 	uint64_t term; /* of the leader, or 0 from a controller that is alone */
+	/* Names the latest order to read the configuration again; 0 if there has been none. */
+	uint64_t reconfiguration;
 };
 DECLARE_RECORD(mandate);
 
@@ -107,5 +109,5 @@ extern const struct message msg_node_load; /* node, with cpu_load and free_mem *
 extern const struct message msg_launch;		       /* launch */
 extern const struct message msg_order, msg_step_order; /* order */
 extern const struct message msg_check_health;	       /* empty: run HealthCheckProgram */
-/* Both empty. The first means: read the configuration again. The second: exit, leaving jobs. */
-extern const struct message msg_agent_reconfigure, msg_agent_shutdown;
+extern const struct message msg_agent_reconfigure;     /* mandate: read the configuration again */
+extern const struct message msg_agent_shutdown;	       /* empty: exit, leaving jobs */

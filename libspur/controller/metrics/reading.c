@@ -79,9 +79,7 @@ static void count_host(struct nodecount *count, const struct cluster *cluster,
 
 void reading_take_nodes(struct reading *reading, const struct cluster *cluster)
 {
-	for (uint32_t i = 0; i < cluster->host_count; i++) {
-		const struct host *host = &cluster->hosts[i];
-
+	HOSTS_FOREACH (host, cluster) {
 		if (host_is_future(host))
 			continue;
 

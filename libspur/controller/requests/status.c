@@ -25,9 +25,9 @@ int handle_ping(struct cluster *cluster, struct request *request, struct error *
 		.start_time = cluster->start_time,
 		.caller_id = request->caller->uid,
 	};
-	for (uint32_t i = 0; i < cluster->host_count; i++) {
-		status->cpus += host_cpus(&cluster->hosts[i]);
-		status->memory_mb += host_memory_mb(&cluster->hosts[i]);
+	HOSTS_FOREACH (host, cluster) {
+		status->cpus += host_cpus(host);
+		status->memory_mb += host_memory_mb(host);
 	}
 	return 0;
 }

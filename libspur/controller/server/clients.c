@@ -34,13 +34,6 @@ void client_set_busy(struct client *client, bool busy)
 	client->server->last_use_time = client->server->cluster->now;
 }
 
-void clients_tell_agents(struct server *server, const struct message *message)
-{
-	MAP_FOREACH (struct client, client, &server->clients)
-		if (client->node)
-			link_send(client->link, message, NULL);
-}
-
 /* Requests */
 
 static void *new_record(const struct record_type *type)

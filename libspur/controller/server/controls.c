@@ -37,7 +37,7 @@ static int control_hello(struct client *client, struct request *request, struct 
 	client->node = must_strdup(host->node.name);
 	client->heartbeat = heartbeat_start(&client->server->loop, client->link, config);
 	agent_arrive(cluster, host, client->session, hello);
-	((struct mandate *)request->reply)->term = client->server->term;
+	*(struct mandate *)request->reply = roll_call_mandate(client->server);
 	/* So that no launch leaves before a majority has agreed that this one still leads. */
 	if (client->server->replica)
 		host_save(cluster, host);
@@ -113,15 +113,6 @@ static int control_reconfigure(struct client *client, struct request *request, s
 	return server_reconfigure(client->server, err);
 }
 
-static int control_shutdown(struct client *client, struct request *request, struct error *err)
-{
-	log_info("user %u asked the controller to stop", request->caller->uid);
-	if (((const struct control *)request->body)->agents_too)
-		clients_tell_agents(client->server, &msg_agent_shutdown);
-	client->server->wants_stop = true;
-	return 0;
-}
-
 static int control_set_log_level(struct client *client, struct request *request, struct error *err)
 {
 	uint32_t level = MIN(((const struct control *)request->body)->log_level, LOG_LEVEL_MOST);
@@ -147,7 +138,7 @@ static const struct control_route controls[] = {
 	{ &msg_create_node, added_nodes_create, ROLE_ADMINISTRATOR },
 	{ &msg_delete_node, added_nodes_delete, ROLE_ADMINISTRATOR },
 	{ &msg_reconfigure, control_reconfigure, ROLE_ADMINISTRATOR },
-	{ &msg_shutdown, control_shutdown, ROLE_ADMINISTRATOR, .is_for_followers_too = true },
+	{ &msg_shutdown, roll_call_shut_down, ROLE_ADMINISTRATOR, .is_for_followers_too = true },
 	{ &msg_ping, succession_answer_ping, .is_for_followers_too = true },
 	{ &msg_peer_hello, succession_admit_peer, .is_for_followers_too = true },
 	{ &msg_take_over, succession_name_heir, ROLE_ADMINISTRATOR },

@@ -230,6 +230,7 @@ static void set_alarm(struct server *server)
 	uint64_t now_ms = uv->now(&server->loop), wake_ms = now_ms;
 	struct timespec wall;
 
+	next_time = MIN(next_time, roll_call_next_time(server));
 	clock_gettime(CLOCK_REALTIME_COARSE, &wall);
 	if (next_time > wall.tv_sec)
 		wake_ms += MIN(next_time - wall.tv_sec, LONGEST_SLEEP_S) * 1000 -
@@ -257,7 +258,7 @@ static void run_last_round(struct server *server)
 	AUTO(regime) regime = TAKE(server->next_regime);
 
 	if (regime && config_base(regime->config) != config_base(server->regime->config))
-		clients_tell_agents(server, &msg_agent_reconfigure);
+		roll_call_reconfigure(server);
 	if (regime)
 		server_reload(server, regime);
 	uv->timer_start(&server->alarm, on_alarm, 0, 0);
@@ -333,6 +334,7 @@ static void before_sleep(uv_prepare_t *handle)
 		return;
 	server->wants_stop |= idle_exit_time(server) <= server->cluster->now;
 	succession_follow(server);
+	roll_call_advance(server);
 	if (!server_is_serving(server))
 		run_idle_round(server);
 	else if (server->wants_stop || server->next_regime || server->heir)

@@ -11,6 +11,7 @@
  *	watchers.c	sends events
  *	exporter.c	serves metrics
  *	rest_runner.c	keeps spurrestd running
+ *	roll_call.c	gives the orders that are for every agent, away or not
  *	succession.c	takes up and lays down the lead, among several controllers
  *	rounds.c	commits each round of changes, and only then lets its effects out
  */
@@ -39,7 +40,8 @@ struct client {
 	struct errand *errand;	 /* its request, while that awaits its turn */
 	struct stream *stream;
 	struct watcher *watcher;
-	char *node; /* if it is an agent */
+	char *node;	  /* if it is an agent */
+	bool awaits_stop; /* it has asked for every daemon to stop */
 	struct heartbeat *heartbeat;
 	struct buffer outbox; /* the notices of the round that is going out */
 };
@@ -83,6 +85,10 @@ struct server {
 	uint64_t calm_until_ms; /* after a failed commit, nothing is started until then */
 	uint64_t next_backfill_ms, backfill_cycle_us;
 
+	/* roll_call.c */
+	uint64_t reconfiguration;  /* as in a mandate */
+	time_t dismissal_end_time; /* 0 unless the agents are being told to stop */
+
 	/* succession.c */
 	struct replica *replica;       /* NULL for a controller that is alone */
 	struct regime *replica_regime; /* which that borrows */
@@ -122,8 +128,6 @@ void client_set_busy(struct client *client, bool busy);
 int client_check_expiry(const struct client *client, struct error *err);
 /* Handles the oldest request that awaits its turn. No commit may be under way. */
 void clients_give_turn(struct server *server);
-/* Sends an empty notice to every agent at once. */
-void clients_tell_agents(struct server *server, const struct message *message);
 
 /* controls.c */
 
@@ -141,6 +145,18 @@ struct control_route {
 enum { CONTROL_ANSWERED = 1 };
 
 const struct control_route *control_find(uint16_t message_id);
+
+/* roll_call.c */
+
+/* What an agent is told when it is welcomed. */
+struct mandate roll_call_mandate(const struct server *server);
+/* Has every agent read the configuration again, now or when it next connects. */
+void roll_call_reconfigure(struct server *server);
+int roll_call_shut_down(struct client *client, struct request *request, struct error *err);
+/* Takes a shutdown further, if one is under way, and at its end has the controller stop. */
+void roll_call_advance(struct server *server);
+/* When that must be called at the latest, or FOREVER. */
+time_t roll_call_next_time(const struct server *server);
 
 /* added_nodes.c */
 
