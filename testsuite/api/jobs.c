@@ -125,7 +125,7 @@ static void an_allocation_holds_its_nodes_until_it_is_completed(void)
 
 	SUCCEEDS(slurm_complete_job(&held->step_id, 0));
 	AWAIT(job_load(next).job_state == JOB_RUNNING);
-	CHECK(job_load(held->step_id.job_id).job_state == JOB_COMPLETE);
+	AWAIT(job_load(held->step_id.job_id).job_state == JOB_COMPLETE);
 	slurm_free_resource_allocation_response_msg(held);
 }
 
