@@ -8,77 +8,14 @@
 #include <time.h>
 
 #include "base/cleanup.h"
-#include "base/file.h"
+#include "base/task.h"
 #include "base/text.h"
-
-enum { LARGEST_PROC_FILE = 64 << 20 };
-
-/* Fields of /proc/PID/stat, as proc(5) numbers them. */
-enum {
-	STAT_STATE = 3,
-	STAT_PARENT,
-	STAT_SESSION = 6,
-	STAT_USER_TIME = 14,
-	STAT_SYSTEM_TIME,
-	STAT_REAPED_USER_TIME,
-	STAT_REAPED_SYSTEM_TIME,
-	STAT_START_TIME = 22,
-	STAT_RESIDENT_PAGES = 24,
-};
-
-struct task_status {
-	char state;
-	pid_t parent, session;
-	uint64_t birth_ticks, user_ticks, system_ticks, resident_pages;
-};
-
-/* A task can vanish at any moment, and then has empty files. Task 0 is the whole process. */
-static void read_task_file(pid_t process, pid_t task, const char *name, struct buffer *out)
-{
-	char path[80];
-
-	if (task)
-		snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", process, task, name);
-	else
-		snprintf(path, sizeof(path), "/proc/%d/%s", process, name);
-	file_read(path, LARGEST_PROC_FILE, out);
-}
-
-static struct task_status read_status(pid_t process, pid_t task)
-{
-	SCOPED(buffer) text = { 0 };
-	struct task_status status = { .state = 'X' };
-
-	read_task_file(process, task, "stat", &text);
-
-	/* The command's name, which may hold anything, ends at the last bracket. */
-	const char *cursor = strrchr(buffer_text(&text), ')');
-
-	for (int field = STAT_STATE; cursor && (cursor = strchr(cursor, ' ')); field++) {
-		cursor++;
-		if (field == STAT_STATE)
-			status.state = *cursor;
-		else if (field == STAT_PARENT)
-			status.parent = (pid_t)strtol(cursor, NULL, 10);
-		else if (field == STAT_SESSION)
-			status.session = (pid_t)strtol(cursor, NULL, 10);
-		else if (field == STAT_START_TIME)
-			status.birth_ticks = strtoull(cursor, NULL, 10);
-		else if (field == STAT_USER_TIME || field == STAT_REAPED_USER_TIME)
-			status.user_ticks += strtoull(cursor, NULL, 10);
-		else if (field == STAT_SYSTEM_TIME || field == STAT_REAPED_SYSTEM_TIME)
-			status.system_ticks += strtoull(cursor, NULL, 10);
-		else if (field == STAT_RESIDENT_PAGES)
-			status.resident_pages = strtoull(cursor, NULL, 10);
-	}
-	return status;
-}
 
 struct numbers ancestors_list(pid_t process)
 {
 	struct numbers found = { 0 };
 
-	while (process > 1 && (process = read_status(process, 0).parent) > 1 &&
+	while (process > 1 && (process = task_read_status(process, 0).parent) > 1 &&
 	       !numbers_contain(&found, process))
 		VEC_MUST_ADD(&found, process);
 	return found;
@@ -102,7 +39,7 @@ static void add_children(pid_t process, pid_t task, struct numbers *found)
 	SCOPED(buffer) text = { 0 };
 	uint64_t child;
 
-	read_task_file(process, task, "children", &text);
+	task_read_file(process, task, "children", &text);
 	for (const char *cursor = buffer_text(&text); text_scan_number(&cursor, INT32_MAX, &child);
 	     cursor += *cursor == ' ')
 		must_succeed(numbers_add(found, child));
@@ -125,7 +62,8 @@ static void walk(struct numbers *found, int signal, bool *moving)
 		list_numbered_files(path, &tasks);
 		VEC_FOREACH (task, &tasks) {
 			if (moving && !*moving)
-				*moving = !strchr("TtZ", read_status(process, (pid_t)*task).state);
+				*moving = !strchr("TtZ",
+						  task_read_status(process, (pid_t)*task).state);
 			add_children(process, (pid_t)*task, found);
 		}
 	}
@@ -181,7 +119,7 @@ bool descendants_stop(void)
 	/* One that exited during the walk may have left its children to us. */
 	add_children(self, self, &children);
 	VEC_FOREACH (child, &children)
-		if (!strchr("TtZ", read_status((pid_t)*child, (pid_t)*child).state))
+		if (!strchr("TtZ", task_read_status((pid_t)*child, (pid_t)*child).state))
 			return false;
 	return true;
 }
@@ -199,7 +137,7 @@ static size_t add_io(pid_t process, pid_t task, struct usage *usage)
 {
 	SCOPED(buffer) text = { 0 };
 
-	read_task_file(process, task, "io", &text);
+	task_read_file(process, task, "io", &text);
 
 	const char *read = text_after(buffer_text(&text), "rchar: ");
 	const char *written = strstr(buffer_text(&text), "wchar: ");
@@ -220,7 +158,7 @@ struct usage family_measure(pid_t head)
 	must_succeed(numbers_add(&family, head));
 	walk(&family, 0, NULL);
 	VEC_FOREACH (process, &family) {
-		struct task_status status = read_status((pid_t)*process, 0);
+		struct task_status status = task_read_status((pid_t)*process, 0);
 
 		usage.user_us += status.user_ticks * tick_us;
 		usage.system_us += status.system_ticks * tick_us;
@@ -268,7 +206,7 @@ static bool began_with_variable(pid_t process, const struct trail *trail)
 	snprintf(path, sizeof(path), "/proc/%d", process);
 	if (stat(path, &status) < 0 || status.st_uid != trail->user_id)
 		return false;
-	read_task_file(process, process, "environ", &environment);
+	task_read_file(process, process, "environ", &environment);
 	return environment.size > 0 && memmem(environment.data, environment.size, trail->variable,
 					      strlen(trail->variable) + 1);
 }
@@ -278,7 +216,7 @@ static void find_sessions(const struct numbers *all, const struct trail *trail,
 {
 	VEC_FOREACH (item, all) {
 		pid_t process = (pid_t)*item;
-		struct task_status status = read_status(process, process);
+		struct task_status status = task_read_status(process, process);
 		/* An id alone proves nothing, since it may have been used again. */
 		bool leads = process == trail->leader && status.session == process &&
 			     status.birth_ticks <= trail->leader_birth_ticks;
@@ -298,7 +236,7 @@ size_t strays_kill(const struct trail *trail)
 	list_numbered_files("/proc", &all);
 	find_sessions(&all, trail, &sessions);
 	VEC_FOREACH (process, &all) {
-		struct task_status status = read_status((pid_t)*process, (pid_t)*process);
+		struct task_status status = task_read_status((pid_t)*process, (pid_t)*process);
 
 		if (status.state != 'Z' && numbers_contain(&sessions, status.session))
 			must_succeed(numbers_add(&strays, *process));

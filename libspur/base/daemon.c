@@ -6,11 +6,11 @@
 #include <sys/resource.h>
 
 #include "base/cleanup.h"
-#include "base/file.h"
 #include "base/must.h"
+#include "base/task.h"
 #include "base/text.h"
 
-enum { LARGEST_STATUS = 64 << 10, DYING_PAUSE_US = 10000, MOST_DYING_PAUSES = 1000 };
+enum { DYING_PAUSE_US = 10000, MOST_DYING_PAUSES = 1000 };
 
 static int waiting_parent = -1;
 
@@ -55,12 +55,10 @@ void daemon_ready(void)
 /* A killed daemon looks dead, and yet keeps its locks until its last thread is out of a sync. */
 static bool is_dying(pid_t process)
 {
-	AUTO_FREE char *path = text_format("/proc/%d/status", process);
-	SCOPED(buffer) status = { 0 };
+	char state = task_read_status(process, process).state;
 
-	if (!path || file_read(path, LARGEST_STATUS, &status) < 0)
-		return kill(process, 0) < 0 && errno == ESRCH;
-	return strstr(buffer_text(&status), "\nState:\tZ");
+	/* One that cannot be seen may only be another user's. */
+	return state == 'Z' || (state == 'X' && kill(process, 0) < 0 && errno == ESRCH);
 }
 
 /* A record lock, since children must not inherit it. */
