@@ -27,7 +27,7 @@ struct uplink {
 	bool is_remote;
 	bool welcomed;
 	uint64_t connected_ms, pause_ms;
-	char *last_complaint; /* so that a failure that repeats is logged once */
+	struct strings complaints; /* the latest of each controller, so that none is logged twice */
 	unsigned open_handles;
 };
 
@@ -35,9 +35,14 @@ static void on_retry(uv_timer_t *timer);
 
 static void complain(struct uplink *uplink, enum log_level level, const struct error *err)
 {
-	if (!text_equal(uplink->last_complaint, err->text))
+	while (uplink->complaints.count <= uplink->controller)
+		must_succeed(strings_add(&uplink->complaints, ""));
+
+	char **latest = &uplink->complaints.items[uplink->controller];
+
+	if (!text_equal(*latest, err->text))
 		log_write(level, "%s", err->text);
-	must_replace(&uplink->last_complaint, err->text);
+	must_replace(latest, err->text);
 }
 
 /* The pause grows slowly, so that a controller that restarts is found again in a moment. */
@@ -63,7 +68,7 @@ static void on_handle_closed(struct uplink *uplink)
 {
 	if (--uplink->open_handles > 0)
 		return;
-	free(uplink->last_complaint);
+	strings_clear(&uplink->complaints);
 	free(uplink);
 }
 
@@ -95,7 +100,7 @@ static int hear_answer(struct uplink *uplink, const struct frame *frame, struct 
 	uplink->term = mandate.term;
 	uplink->tries = 0;
 	log_info("connected to the controller");
-	free(TAKE(uplink->last_complaint));
+	strings_clear(&uplink->complaints);
 	uplink->welcomed = true;
 	uplink->events->welcomed(uplink->owner, &mandate);
 	return 0;
