@@ -73,6 +73,13 @@ static bool may_go_elsewhere(const struct exchange *exchange)
 	       !exchange->has_replies;
 }
 
+/* One that only sounds out a given controller must not be held up by a silent one either. */
+static bool may_give_up_early(const struct exchange *exchange)
+{
+	return may_go_elsewhere(exchange) ||
+	       (exchange->client->is_pinned && exchange->call->message->repeatable);
+}
+
 /* Waits for input on fd, which may be -1, or for the deadline. Fails only if it is interrupted. */
 static int doze(const struct call *call, int fd, uint64_t deadline_us, struct error *err)
 {
@@ -109,9 +116,8 @@ static int receive(struct exchange *exchange, struct frame *frame, struct error 
 {
 	const struct call *call = exchange->call;
 	struct channel *channel = &exchange->client->channel;
-	uint64_t timeout_us = may_go_elsewhere(exchange) || exchange->client->is_pinned ?
-				      patience_from_now(exchange, 2) :
-				      timeout_from_now(exchange);
+	uint64_t timeout_us = may_give_up_early(exchange) ? patience_from_now(exchange, 2) :
+							    timeout_from_now(exchange);
 
 	channel->deadline_us =
 		earlier(call->deadline_us, call->patience == PATIENCE_ENDLESS ? 0 : timeout_us);

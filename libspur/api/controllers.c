@@ -10,6 +10,7 @@
 #include "rpc/rendezvous.h"
 
 enum { SHUTDOWN_ALL = 0, SHUTDOWN_CONTROLLER = 2 };
+enum { ELECTION_PAUSE_US = 100 * 1000 };
 
 static int call_one(uint32_t index, const struct call *call, struct error *err)
 {
@@ -141,23 +142,43 @@ int slurm_takeover(int backup_inx)
 	return result_of(take_over(backup_inx, &err), &err);
 }
 
+/* It waits out an election for up to that long, if enough answer to hold one. 0 if none leads. */
+static uint32_t find_leader(const struct config *config, uint32_t patience_s)
+{
+	uint64_t deadline_us = clock_monotonic_us() + patience_s * UINT64_C(1000000);
+	uint32_t count = dial_controller_count(config);
+
+	for (; config_is_replicated(config); usleep(ELECTION_PAUSE_US)) {
+		uint32_t answers = 0;
+
+		for (uint32_t i = 0; i < count; i++) {
+			spur_controller_info_t info = sound_out(config, i);
+
+			if (info.role == SPUR_CONTROLLER_LEADER)
+				return i;
+			answers += !info.error_code;
+		}
+		if (answers <= count / 2 || clock_monotonic_us() >= deadline_us)
+			break;
+	}
+	return 0;
+}
+
 /* It succeeds if any has stopped, and none has refused. */
 static int shut_down(bool agents_too, struct error *err)
 {
 	SCOPED(client) client = CLIENT_CLOSED;
 	struct call call = { &msg_shutdown, &(struct control){ .agents_too = agents_too },
 			     .patience = PATIENCE_NONE, .never_starts = true };
-	uint32_t leader = 0;
 	int status = -1;
 
 	if (client_open_config(&client, err) < 0)
 		return -1;
 
 	uint32_t count = dial_controller_count(client.config);
+	uint32_t leader =
+		find_leader(client.config, agents_too ? client.config->message_timeout_s : 0);
 
-	while (leader + 1 < count &&
-	       sound_out(client.config, leader).role != SPUR_CONTROLLER_LEADER)
-		leader++;
 	/* The leader goes first, while it can still answer, and tell the agents. */
 	for (uint32_t i = 0; i < count; i++) {
 		if (call_one((leader + i) % count, &call, err) == 0)

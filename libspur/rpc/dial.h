@@ -11,8 +11,7 @@ static inline uint32_t dial_controller_count(const struct config *config)
 	return config_is_replicated(config) ? config->controller_hosts.count : 1;
 }
 
-/* How long a controller gets, after so many tries. While others may lead, the first tries are
- * short. */
+/* How long a controller gets after so many tries. While others may lead, the first are short. */
 static inline uint32_t dial_patience_s(const struct config *config, uint32_t tries)
 {
 	uint32_t laps = config_is_replicated(config) ? tries / dial_controller_count(config) : 16;

@@ -37,6 +37,8 @@ is 'and returns once the daemons have gone' '' daemons
 touch go
 eventually 'a job that ended meanwhile has its status' FAILED state "$running"
 is 'and the queue is kept' PENDING state "$held"
+ok 'scontrol shutdown' scontrol shutdown
+eventually 'stops it too' '' daemons
 
 # Deaths
 running=$(sleeper)

@@ -4,6 +4,7 @@
 
 # What each controller has, when it leads.
 jobs_under() { scontrol takeover "$1" && squeue -h -t all -o '%j %T' --sort=j | paste -sd ' '; }
+have_stopped() { for host; do [[ ! -e $cluster/$host.pid ]] || is_gone "$(<"$cluster/$host.pid")" || return; done; }
 jobs='done COMPLETED held PENDING running RUNNING'
 
 configure c1
@@ -51,6 +52,19 @@ is 'and its successor makes a majority' "$jobs" jobs_under 2
 start c1
 ok 'scontrol shutdown stops them all' scontrol shutdown slurmctld
 eventually 'as ping says' 'down down down' eval 'roles || :'
+await have_stopped c1 c2 c4
+
+stop_daemon n2
+agent=$(<"$cluster/n1.pid")
+kill -HUP "$agent" # It has yet to hear of c4.
+logged 'an agent says which controllers it cannot reach' 'controller at c4 .* refused' n1
+start c1 && start c2 && start c4 && await is_whole
+is 'once, however often it tries' 1 grep -c 'controller at c4 .* refused' "$cluster/n1.log"
+stop_daemon "$(leader)" KILL
+ok 'a full shutdown succeeds during an election, and with a node gone' scontrol shutdown
+ok 'it reaches the agent that is left' await is_gone "$agent"
+ok 'and the controllers' await have_stopped c1 c2 c4
+ok 'and the leader names the other' grep -q 'could not tell n2 to stop' "$cluster"/c?.log
 
 configure c4
 refused 'a replica does not go on alone by mistake' 'start once with --alone' start c4

@@ -6,9 +6,6 @@
 #include "controller/hosts.h"
 #include "controller/server/server.h"
 
-/* Well within MessageTimeout, since the caller waits. */
-enum { DISMISSAL_PATIENCE_S = 5 };
-
 /* An agent takes the first frame that it hears for the answer to its hello. */
 static struct client *welcomed_agent(const struct server *server, const struct host *host)
 {
@@ -46,8 +43,10 @@ int roll_call_shut_down(struct client *client, struct request *request, struct e
 		server->wants_stop = true;
 		return 0;
 	}
+	/* The caller must not give up first. */
 	if (!server->dismissal_end_time)
-		server->dismissal_end_time = server->cluster->now + DISMISSAL_PATIENCE_S;
+		server->dismissal_end_time = server->cluster->now +
+					     (server->regime->config->message_timeout_s + 1) / 2;
 	client->awaits_stop = true;
 	return CONTROL_ANSWERED;
 }
