@@ -9,7 +9,6 @@
 #include "rpc/dial.h"
 
 enum {
-	SECOND_US = 1000000,
 	FIRST_PAUSE_US = 2000,
 	LONGEST_PAUSE_US = 250000,
 };
@@ -47,8 +46,7 @@ static bool has_passed(uint64_t deadline_us)
 
 static uint64_t timeout_from_now(const struct exchange *exchange)
 {
-	return clock_monotonic_us() +
-	       (uint64_t)exchange->client->config->message_timeout_s * SECOND_US;
+	return clock_deadline_us(exchange->client->config->message_timeout_s);
 }
 
 static bool has_alternatives(const struct exchange *exchange)
@@ -62,8 +60,7 @@ static uint64_t patience_from_now(const struct exchange *exchange, uint32_t fact
 	const struct config *config = exchange->client->config;
 
 	return MIN(timeout_from_now(exchange),
-		   clock_monotonic_us() +
-			   (uint64_t)factor * dial_patience_s(config, exchange->tries) * SECOND_US);
+		   clock_deadline_us(factor * dial_patience_s(config, exchange->tries)));
 }
 
 /* A leader that is cut off or paused is silent, so a request that can bear it goes elsewhere. */

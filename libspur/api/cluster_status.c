@@ -37,7 +37,7 @@ static int ask(const struct config *config, const struct message *message, const
 	if (!config->source.home)
 		return call_make(&(struct call){ message, body, reply, PATIENCE_NONE }, err);
 
-	uint64_t deadline_us = clock_monotonic_us() + config->message_timeout_s * UINT64_C(1000000);
+	uint64_t deadline_us = clock_deadline_us(config->message_timeout_s);
 	SCOPED(channel) channel = { .fd = connect_by(config, deadline_us, err),
 				    .deadline_us = deadline_us };
 	struct frame frame;

@@ -123,8 +123,7 @@ static int take_over(uint32_t index, struct error *err)
 	    call_simply(&msg_take_over, &(struct control){ .controller = index }, NULL, err) < 0)
 		return -1;
 
-	uint64_t deadline_us = clock_monotonic_us() +
-			       client.config->message_timeout_s * UINT64_C(1000000);
+	uint64_t deadline_us = clock_deadline_us(client.config->message_timeout_s);
 
 	while (sound_out(client.config, index).role != SPUR_CONTROLLER_LEADER) {
 		if (clock_monotonic_us() > deadline_us)
@@ -145,7 +144,7 @@ int slurm_takeover(int backup_inx)
 /* It waits out an election for up to that long, if enough answer to hold one. 0 if none leads. */
 static uint32_t find_leader(const struct config *config, uint32_t patience_s)
 {
-	uint64_t deadline_us = clock_monotonic_us() + patience_s * UINT64_C(1000000);
+	uint64_t deadline_us = clock_deadline_us(patience_s);
 	uint32_t count = dial_controller_count(config);
 
 	for (; config_is_replicated(config); usleep(ELECTION_PAUSE_US)) {

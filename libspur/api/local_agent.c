@@ -33,7 +33,7 @@ static int ask(struct search *search, const char *node, struct error *err)
 	SCOPED(channel) channel = {
 		.fd = path ? socket_connect(path, config->slurmd_user, err) :
 			     error_code(err, ENOMEM),
-		.deadline_us = clock_monotonic_us() + config->message_timeout_s * UINT64_C(1000000),
+		.deadline_us = clock_deadline_us(config->message_timeout_s),
 	};
 	struct frame frame;
 

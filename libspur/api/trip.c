@@ -67,7 +67,7 @@ struct visit trip_visit(const struct trip *trip, const struct node_route *route)
 
 static uint64_t deadline_from_now(const struct trip *trip)
 {
-	return clock_monotonic_us() + trip->client.config->message_timeout_s * UINT64_C(1000000);
+	return clock_deadline_us(trip->client.config->message_timeout_s);
 }
 
 void trip_renew_deadline(const struct trip *trip, struct channel *channel)

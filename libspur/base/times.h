@@ -39,3 +39,9 @@ void date_put(struct buffer *out, time_t when);
 
 /* A clock that never steps, for deadlines and for measuring. */
 uint64_t clock_monotonic_us(void);
+
+/* What that clock will read so many seconds from now. */
+static inline uint64_t clock_deadline_us(uint32_t seconds)
+{
+	return clock_monotonic_us() + seconds * UINT64_C(1000000);
+}
