@@ -9,6 +9,11 @@ struct answer *effects_answer(struct effects *effects, uint64_t session,
 	return answer;
 }
 
+void effects_acknowledge(struct effects *effects, uint64_t session, const struct message *message)
+{
+	frame_put(&effects_answer(effects, session, message)->frames, message->id, 0, NULL, NULL);
+}
+
 void effects_notify(struct effects *effects, uint64_t session, const struct message *message,
 		    void *body)
 {

@@ -42,6 +42,9 @@ struct effects {
 struct answer *effects_answer(struct effects *effects, uint64_t session,
 			      const struct message *message);
 
+/* Adds the answer to a request that has no reply. */
+void effects_acknowledge(struct effects *effects, uint64_t session, const struct message *message);
+
 /* Takes over `body`, a record from the heap. */
 void effects_notify(struct effects *effects, uint64_t session, const struct message *message,
 		    void *body);

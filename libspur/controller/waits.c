@@ -28,8 +28,7 @@ void waits_destroy(struct cluster *cluster)
 
 static void answer(struct cluster *cluster, uint64_t session)
 {
-	frame_put(&effects_answer(&cluster->effects, session, &msg_await_job)->frames,
-		  msg_await_job.id, 0, NULL, NULL);
+	effects_acknowledge(&cluster->effects, session, &msg_await_job);
 }
 
 /* Answers those whose wait is over, and drops them and the session that has `gone`. */

@@ -90,9 +90,7 @@ void roll_call_advance(struct server *server)
 	log_absent_agents(cluster);
 	MAP_FOREACH (struct client, client, &server->clients)
 		if (client->awaits_stop)
-			frame_put(&effects_answer(&cluster->effects, client->session, &msg_shutdown)
-					   ->frames,
-				  msg_shutdown.id, 0, NULL, NULL);
+			effects_acknowledge(&cluster->effects, client->session, &msg_shutdown);
 }
 
 time_t roll_call_next_time(const struct server *server)
