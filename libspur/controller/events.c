@@ -156,11 +156,11 @@ void events_restore_hosts(struct cluster *cluster)
 
 void events_compare_hosts(struct cluster *cluster, const struct cluster *old)
 {
-	for (uint32_t i = 0; i < old->host_count; i++) {
-		if (host_find(cluster, old->hosts[i].node.name))
+	HOSTS_FOREACH (host, old) {
+		if (host_find(cluster, host->node.name))
 			continue;
-		annals_note_lost_host(cluster, &old->hosts[i]);
-		tell_of_node(cluster, old->hosts[i].node.name, NO_VAL, NULL);
+		annals_note_lost_host(cluster, host);
+		tell_of_node(cluster, host->node.name, NO_VAL, NULL);
 	}
 	HOSTS_FOREACH (host, cluster) {
 		const struct host *was = host_find(old, host->node.name);

@@ -29,12 +29,12 @@ static struct bitmap *busy_hosts(const struct cluster *cluster,
 {
 	struct bitmap *hosts = bitmap_new(cluster->host_count);
 
-	for (uint32_t i = 0; i < cluster->host_count; i++)
-		HEAP_FOREACH (struct hold, hold, &cluster->hosts[i].holds)
+	HOSTS_FOREACH (host, cluster)
+		HEAP_FOREACH (struct hold, hold, &host->holds)
 			if (hold->end_time > reservation->start_time &&
 			    !hold->job->run->stop_time &&
 			    !text_equal(hold->job->run->reservation, reservation->name))
-				bitmap_set(hosts, i, true);
+				bitmap_set(hosts, host->index, true);
 	return hosts;
 }
 
