@@ -200,10 +200,29 @@ static enum standing judge_singleton(struct cluster *cluster, const struct job *
 	return UNMET;
 }
 
+static bool is_unpaired(const struct dependency *term)
+{
+	return term->kind == DEPEND_AFTER_CORRESPONDING && term->index == NO_VAL && !term->failed;
+}
+
+/* Turns a task's aftercorr from an array to its own partner there, if it has one. */
+static void pair_task(struct cluster *cluster, const struct job *job, struct dependency *term)
+{
+	const struct job *partner = array_find_task(cluster, term->job_id, job->task.index);
+
+	if (!partner)
+		return;
+	term->index = job->task.index;
+	if (partner->phase != PHASE_ENDED)
+		add_watcher(cluster, term, job->id);
+}
+
 static enum standing judge(struct cluster *cluster, struct job *job, struct dependency *term)
 {
 	if (term->kind == DEPEND_SINGLETON)
 		return judge_singleton(cluster, job, term);
+	if (is_unpaired(term) && job->task.index != NO_VAL)
+		pair_task(cluster, job, term);
 
 	const struct job *target = dependency_target(cluster, term);
 
@@ -247,7 +266,8 @@ static void settle(struct cluster *cluster, struct job *job)
 
 		term->failed = standing == FAILED;
 		met_one |= standing == MET;
-		changed |= term->failed != before.failed || term->job_id != before.job_id;
+		changed |= term->failed != before.failed || term->job_id != before.job_id ||
+			   term->index != before.index;
 		if (standing != MET)
 			list->terms.items[kept++] = *term;
 	}
@@ -262,78 +282,82 @@ static void settle(struct cluster *cluster, struct job *job)
 		give_up(cluster, job);
 }
 
-/* Pairing the tasks of two arrays */
+/*
+ * Splitting a group by aftercorr. An array as a whole decides only for tasks that have no partner
+ * in it, so a group is split before it is settled.
+ */
 
-static bool pairs_with(const struct dependency *term, uint32_t array_id)
-{
-	return term->kind == DEPEND_AFTER_CORRESPONDING && term->job_id == array_id &&
-	       term->index == NO_VAL;
-}
-
-static bool is_paired_with(const struct job *job, uint32_t array_id)
-{
-	const struct dependencies *list = dependencies_of(job);
-
-	if (list && job->task.array_id)
-		VEC_FOREACH (term, &list->terms)
-			if (pairs_with(term, array_id))
-				return true;
-	return false;
-}
-
-/* Carves off the job's tasks whose partners are in `ended`, and points them at those partners. */
-static void pair_off(struct cluster *cluster, struct job *job, const struct job *ended)
+/* Carves off the group's tasks whose partners are in `ended`, and adds their record to `parts`. */
+static void pair_off(struct cluster *cluster, struct job *group, const struct job *ended,
+		     struct numbers *parts)
 {
 	SCOPED(indexes) partners = { 0 };
 	SCOPED(indexes) shared = { 0 };
 	struct error no_id;
 
+	if (ended->phase != PHASE_ENDED)
+		return;
 	must_succeed(job_is_group(ended) ? indexes_add(&partners, &ended->extras->tasks) :
 					   indexes_append(&partners, ended->task.index));
 	INDEXES_FOREACH (index, &partners)
-		if (job_is_group(job) ? indexes_have(&job->extras->tasks, index) :
-					job->task.index == index)
+		if (indexes_have(&group->extras->tasks, index))
 			must_succeed(indexes_append(&shared, index));
 	if (shared.count == 0 || array_check_carve(cluster, &no_id) < 0)
 		return;
 
-	job = array_carve(cluster, job, &shared);
-	VEC_FOREACH (term, &job->extras->dependencies->terms)
-		if (pairs_with(term, ended->task.array_id))
+	struct job *part = array_carve(cluster, group, &shared);
+
+	VEC_FOREACH (term, &part->extras->dependencies->terms)
+		if (is_unpaired(term) && term->job_id == ended->task.array_id)
 			term->index = indexes_first(&shared);
-	settle(cluster, job);
+	if (part != group)
+		must_succeed(numbers_add(parts, part->id));
 }
 
-static void pair_with_ended(struct cluster *cluster, struct job *job, uint32_t array_id)
+/*
+ * News of one task, `mover`, costs a look at that task alone. But once its array is over, the
+ * news of other tasks would come too late.
+ */
+static void pair_group(struct cluster *cluster, struct job *group, const struct array *array,
+		       const struct job *mover, struct numbers *parts)
 {
-	const struct array *array = array_find(cluster, array_id);
+	if (!array || !job_is_group(group))
+		return;
+	if (!mover || array->waiting + array->active == 0) {
+		HEAP_FOREACH (struct job, member, &array->members)
+			pair_off(cluster, group, member, parts);
+	} else if (mover->task.array_id == array->id) {
+		pair_off(cluster, group, mover, parts);
+	}
+}
 
-	if (array)
-		HEAP_FOREACH (struct job, partner, &array->members)
-			if (partner->phase == PHASE_ENDED && is_paired_with(job, array_id))
-				pair_off(cluster, job, partner);
+/* `mover` is the job whose news has come, or NULL for conditions that are new. */
+static void review(struct cluster *cluster, struct job *job, const struct job *mover)
+{
+	SCOPED(numbers) array_ids = { 0 };
+	SCOPED(numbers) parts = { 0 };
+
+	VEC_FOREACH (term, &job->extras->dependencies->terms)
+		if (is_unpaired(term))
+			must_succeed(numbers_add(&array_ids, term->job_id));
+	must_succeed(numbers_add(&parts, job->id));
+	VEC_FOREACH (array_id, &array_ids)
+		for (size_t i = parts.count; i-- > 0;)
+			pair_group(cluster, job_find(cluster, parts.items[i]),
+				   array_find(cluster, *array_id), mover, &parts);
+	VEC_FOREACH (id, &parts)
+		settle(cluster, job_find(cluster, *id));
 }
 
 void dependencies_set(struct cluster *cluster, struct job *job, struct dependencies *list)
 {
-	SCOPED(numbers) paired = { 0 };
-
 	if (!list && !job_extras(job)->dependencies)
 		return;
 	dependencies_free(EXCHANGE(job_edit_extras(job)->dependencies, list));
 	job->extras->cleared_time = cluster->now;
 	job_changed(cluster, job);
-	if (!list)
-		return;
-
-	VEC_FOREACH (term, &list->terms) {
-		if (pairs_with(term, term->job_id))
-			VEC_MUST_ADD(&paired, term->job_id);
-	}
-	VEC_FOREACH (array_id, &paired)
-		pair_with_ended(cluster, job, *array_id);
-	if (dependencies_of(job))
-		settle(cluster, job);
+	if (list)
+		review(cluster, job, NULL);
 	dependencies_watch(cluster, job);
 }
 
@@ -371,11 +395,8 @@ static void tell_watchers(struct cluster *cluster, struct task_name target, cons
 	VEC_FOREACH (id, &watchers) {
 		struct job *job = job_find(cluster, *id);
 
-		if (mover->phase == PHASE_ENDED && mover->task.array_id == target.array_id &&
-		    is_paired_with(job, target.array_id))
-			pair_off(cluster, job, mover);
 		if (dependencies_of(job))
-			settle(cluster, job);
+			review(cluster, job, mover);
 		if (still_waits_for(job, target))
 			must_succeed(numbers_add(&watch->watchers, *id));
 	}

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/times.h"
 #include "controller/arrays.h"
+#include "controller/dependencies.h"
 #include "controller/life.h"
 #include "controller/mailing.h"
 #include "controller/parts.h"
@@ -259,8 +260,12 @@ static void wake(struct cluster *cluster, struct job *job)
 
 void job_timers_run(struct cluster *cluster)
 {
-	for (int left = MOST_AT_ONCE; left > 0 && job_timers_next(cluster) <= cluster->now; left--)
+	for (int left = MOST_AT_ONCE; left > 0 && job_timers_next(cluster) <= cluster->now;
+	     left--) {
 		wake(cluster, heap_first(&cluster->job_timers));
+		/* A job that took long to clear is due to be purged as soon as it has ended. */
+		dependencies_spread_news(cluster);
+	}
 }
 
 time_t job_timers_next(const struct cluster *cluster)

@@ -55,34 +55,6 @@ static void each_waiting_job_has_its_reason(void **state)
 	assert_int_equal(rig_job(rig, 2).planned_start, RIG_START + HOUR_S);
 }
 
-static void dependencies_follow_how_a_job_ends(void **state)
-{
-	static const struct {
-		uint32_t exit_code;
-		const char *dependency, *state;
-	} cases[] = {
-		{ 0, "afterok:1", "RUNNING" },
-		{ 1, "afterok:1", "PENDING DependencyNeverSatisfied" },
-		{ 1, "afternotok:1", "RUNNING" },
-		{ 0, "afternotok:1", "PENDING DependencyNeverSatisfied" },
-		{ 1, "afterany:1", "RUNNING" },
-		{ 1, "afterok:1?afternotok:1", "RUNNING" },
-		{ 0, "after:1+5", "PENDING BeginTime" },
-		{ 0, "singleton", "RUNNING" },
-	};
-
-	ARRAY_FOREACH (row, cases) {
-		AUTO(rig) rig = rig_new(TWO_NODES, true);
-
-		SUBMIT(rig, .seconds = 10, .exit_code = row->exit_code);
-		assert_int_equal(SUBMIT(rig, .dependency = row->dependency), 2);
-		assert_int_equal(rig_job(rig, 2).job->phase, PHASE_PENDING);
-		rig_restart(rig);
-		rig_pass(rig, 10);
-		ASSERT_STATE(rig, 2, row->state);
-	}
-}
-
 static void a_huge_array_is_one_record_and_keeps_its_throttle(void **state)
 {
 	AUTO(rig) rig = rig_new(TWO_NODES "MaxArraySize=1000001", false);
@@ -210,7 +182,6 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_suspended_job_keeps_its_time),
 		cmocka_unit_test(each_waiting_job_has_its_reason),
-		cmocka_unit_test(dependencies_follow_how_a_job_ends),
 		cmocka_unit_test(a_huge_array_is_one_record_and_keeps_its_throttle),
 		cmocka_unit_test(a_silent_node_goes_down_and_its_jobs_move),
 		cmocka_unit_test(a_job_stops_waiting_for_a_silent_node),

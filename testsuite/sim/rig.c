@@ -17,9 +17,12 @@ static struct pretence on_launched(void *owner, const struct job *job)
 {
 	char *rest;
 	time_t seconds = strtol(job->details->comment, &rest, 10);
+	long exit_code = strtol(rest, &rest, 10), sound_tasks = strtol(rest, NULL, 10);
 
+	if (job->task.index < 32 && (sound_tasks >> job->task.index & 1))
+		exit_code = 0;
 	((struct rig *)owner)->launches++;
-	return (struct pretence){ seconds, W_EXITCODE(strtol(rest, NULL, 10), 0) };
+	return (struct pretence){ seconds, W_EXITCODE(exit_code, 0) };
 }
 
 static void on_round(void *owner, const struct effects *effects)
@@ -126,8 +129,8 @@ static struct job_needs needs_of(const struct wish *wish)
 int64_t rig_submit(struct rig *rig, struct wish wish)
 {
 	static char script[] = "#!/bin/sh\nwork\n";
-	AUTO_FREE char *fate =
-		MUST(text_format("%ld %u", wish.seconds ? wish.seconds : EVER_S, wish.exit_code));
+	AUTO_FREE char *fate = MUST(text_format("%ld %u %u", wish.seconds ? wish.seconds : EVER_S,
+						wish.exit_code, wish.sound_tasks));
 	struct job_needs needs = needs_of(&wish);
 	struct job_details details = job_details_unset();
 	struct submission submission = {

@@ -42,6 +42,7 @@ struct wish {
 	uint32_t nodes, tasks, cpus_per_task, memory_mb, minutes, least_minutes;
 	time_t seconds; /* that the script takes; by default, for ever */
 	uint32_t exit_code;
+	uint32_t sound_tasks; /* a bit for each index that exits with 0 all the same */
 	const char *name, *partition, *account, *qos, *reservation, *node_list, *gres, *licenses,
 		*array, *dependency;
 	time_t begin_time, deadline;
