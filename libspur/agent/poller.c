@@ -1,7 +1,5 @@
 #include "agent/poller.h"
 
-#include <limits.h>
-
 #include "base/times.h"
 
 void poller_add(struct poller *poller, int fd, short events, poller_handler *handler, void *subject)
@@ -14,10 +12,7 @@ void poller_add(struct poller *poller, int fd, short events, poller_handler *han
 
 void poller_run(struct poller *poller, uint64_t until_us)
 {
-	uint64_t left_us = until_us - MIN(until_us, clock_monotonic_us());
-
-	poll(poller->sources.items, poller->sources.count,
-	     until_us ? (int)MIN(howmany(left_us, 1000), INT_MAX) : -1);
+	poll(poller->sources.items, poller->sources.count, clock_timeout_ms(until_us));
 	for (uint32_t i = 0; i < poller->sources.count; i++)
 		if (poller->sources.items[i].revents)
 			poller->calls.items[i].handler(poller->calls.items[i].subject);

@@ -1,6 +1,5 @@
 #include "api/call.h"
 
-#include <limits.h>
 #include <poll.h>
 
 #include "api/client.h"
@@ -81,10 +80,9 @@ static bool may_give_up_early(const struct exchange *exchange)
 static int doze(const struct call *call, int fd, uint64_t deadline_us, struct error *err)
 {
 	struct pollfd watch = { .fd = fd, .events = POLLIN };
-	uint64_t left_us = deadline_us - MIN(deadline_us, clock_monotonic_us());
-	int timeout_ms = deadline_us ? (int)MIN(howmany(left_us, 1000), INT_MAX) : -1;
 
-	if (poll(&watch, 1, timeout_ms) < 0 && errno == EINTR && call->interruptible)
+	if (poll(&watch, 1, clock_timeout_ms(deadline_us)) < 0 && errno == EINTR &&
+	    call->interruptible)
 		return error_code(err, EINTR);
 	return 0;
 }

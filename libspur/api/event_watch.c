@@ -4,7 +4,6 @@
  */
 #include "api/event_watch.h"
 
-#include <limits.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/timerfd.h>
@@ -170,8 +169,7 @@ static const spur_event_t *show(spur_watch_t *watch)
 /* Returns 1 if there is something to do, 0 if the deadline has passed, or -1. */
 static int doze(const spur_watch_t *watch, uint64_t deadline_us, struct error *err)
 {
-	uint64_t left_us = deadline_us - MIN(deadline_us, clock_monotonic_us());
-	int timeout_ms = deadline_us ? (int)MIN(howmany(left_us, 1000), INT_MAX) : -1;
+	int timeout_ms = clock_timeout_ms(deadline_us);
 
 	if (timeout_ms == 0)
 		return 0;

@@ -1,7 +1,7 @@
 /* Small macros that every layer uses. */
 #pragma once
 #include <stddef.h>
-#include <sys/param.h> /* MIN, MAX, howmany and roundup */
+#include <sys/param.h> /* MIN, MAX, howmany and roundup, which may evaluate an argument twice */
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -1,5 +1,6 @@
 #include "base/times.h"
 
+#include <limits.h>
 #include <slurm/slurm.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,4 +158,12 @@ uint64_t clock_monotonic_us(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+int clock_timeout_ms(uint64_t deadline_us)
+{
+	uint64_t now_us = clock_monotonic_us();
+	uint64_t left_us = deadline_us - MIN(deadline_us, now_us);
+
+	return deadline_us ? (int)MIN(howmany(left_us, 1000), INT_MAX) : -1;
 }

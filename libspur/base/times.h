@@ -45,3 +45,6 @@ static inline uint64_t clock_deadline_us(uint32_t seconds)
 {
 	return clock_monotonic_us() + seconds * UINT64_C(1000000);
 }
+
+/* A deadline as poll's timeout: 0 once it has passed, and -1 for a deadline of 0, which is none. */
+int clock_timeout_ms(uint64_t deadline_us);

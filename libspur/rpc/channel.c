@@ -1,6 +1,5 @@
 #include "rpc/channel.h"
 
-#include <limits.h>
 #include <poll.h>
 
 #include "base/times.h"
@@ -11,15 +10,7 @@ enum { READ_SIZE = 4000 };
 static int await(const struct channel *channel, short events, struct error *err)
 {
 	struct pollfd watch = { .fd = channel->fd, .events = events };
-	int ready;
-
-	do {
-		uint64_t now_us = clock_monotonic_us();
-		uint64_t left_us = channel->deadline_us - MIN(now_us, channel->deadline_us);
-
-		ready = poll(&watch, 1,
-			     channel->deadline_us ? (int)MIN(howmany(left_us, 1000), INT_MAX) : -1);
-	} while (ready < 0 && errno == EINTR);
+	int ready = TEMP_FAILURE_RETRY(poll(&watch, 1, clock_timeout_ms(channel->deadline_us)));
 
 	if (ready < 0)
 		return error_errno(err, "cannot wait on a socket");

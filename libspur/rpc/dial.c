@@ -1,6 +1,5 @@
 #include "rpc/dial.h"
 
-#include <limits.h>
 #include <strings.h>
 #include <sys/utsname.h>
 
@@ -118,13 +117,11 @@ void dial_all(struct dialling *diallings, size_t count, uint64_t deadline_us)
 	int failure = wishes ? ETIMEDOUT : ENOMEM;
 
 	while (wishes && take_turns(diallings, wishes, count) > 0) {
-		uint64_t now_us = clock_monotonic_us();
+		int timeout_ms = clock_timeout_ms(deadline_us);
 
-		if (now_us >= deadline_us)
+		if (timeout_ms == 0)
 			break;
-		if (poll(wishes, count, (int)MIN(howmany(deadline_us - now_us, 1000), INT_MAX)) <
-			    0 &&
-		    errno != EINTR) {
+		if (poll(wishes, count, timeout_ms) < 0 && errno != EINTR) {
 			failure = errno;
 			break;
 		}

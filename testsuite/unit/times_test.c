@@ -209,6 +209,14 @@ static void writes_dates_as_asked(void **state)
 	ASSERT_PUTS("8 Sep 2001", date_put, 1000000000);
 }
 
+static void a_deadline_becomes_a_timeout_for_poll(void **state)
+{
+	assert_int_equal(clock_timeout_ms(0), -1);
+	assert_int_equal(clock_timeout_ms(clock_monotonic_us()), 0);
+	assert_in_range(clock_timeout_ms(clock_deadline_us(HOUR_S)), 1, HOUR_S * 1000);
+	assert_int_equal(clock_timeout_ms(UINT64_MAX), INT_MAX);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -221,6 +229,7 @@ int main(void)
 		cmocka_unit_test(dates_survive_writing),
 		cmocka_unit_test(any_text_is_read_or_refused),
 		cmocka_unit_test(writes_dates_as_asked),
+		cmocka_unit_test(a_deadline_becomes_a_timeout_for_poll),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

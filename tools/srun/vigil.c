@@ -257,14 +257,8 @@ static int await_event(void)
 	uint64_t until_us = vigil.give_up_us ?: vigil.wait_until_us;
 	struct pollfd source = { vigil.events[0], POLLIN, 0 };
 	uint8_t event = 0;
-	int ready;
+	int ready = TEMP_FAILURE_RETRY(poll(&source, 1, clock_timeout_ms(until_us)));
 
-	do {
-		uint64_t left_us = until_us - MIN(until_us, clock_monotonic_us());
-
-		ready = poll(&source, 1,
-			     until_us ? (int)MIN(howmany(left_us, 1000), INT32_MAX) : -1);
-	} while (ready < 0 && errno == EINTR);
 	return ready > 0 && read(source.fd, &event, 1) == 1 ? event : 0;
 }
 

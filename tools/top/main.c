@@ -96,8 +96,10 @@ static int follow(struct desk *desk, spur_watch_t *watch)
 		refresh_if_due(desk, &pace);
 		desk_explain(desk);
 		screen_draw(desk);
-		poll(sources, ARRAY_SIZE(sources),
-		     (int)MIN(due_ms(&pace) - MIN(due_ms(&pace), now_ms()), TICK_MS));
+
+		int timeout_ms = clock_timeout_ms(due_ms(&pace) * 1000);
+
+		poll(sources, ARRAY_SIZE(sources), MIN(timeout_ms, TICK_MS));
 		if (sources[0].revents & (POLLHUP | POLLERR))
 			break;
 		if (hear_events(desk, watch, &pace) < 0)
