@@ -11,6 +11,9 @@
 /* An agent that is restarted, or whose controller is, comes back well within this. */
 enum { RECONNECT_GRACE_S = 5 };
 
+/* A controller whose timers are this late was stalled, and gives nodes so long to reach it. */
+enum { STALL_S = 2, REPRIEVE_S = 30 };
+
 #define RECORD struct host_state
 static const struct field host_state_fields[] = {
 	FIELD(1, flags),
@@ -433,7 +436,7 @@ static time_t timeout_time(const struct cluster *cluster, const struct host *hos
 
 	if (host->session || host->state.down || !host->state.seen || timeout_s == 0)
 		return FOREVER;
-	return host->silent_since + timeout_s;
+	return MAX(host->silent_since + timeout_s, host->reprieve_time);
 }
 
 static void set_timer(struct cluster *cluster, struct host *host)
@@ -443,6 +446,7 @@ static void set_timer(struct cluster *cluster, struct host *host)
 		host->wake_time = MIN(host->wake_time, host->silent_since + RECONNECT_GRACE_S);
 	if (host->state.resume_time)
 		host->wake_time = MIN(host->wake_time, host->state.resume_time);
+	host->wake_time = MAX(host->wake_time, cluster->now);
 
 	if (host->wake_time == FOREVER)
 		heap_remove(&cluster->host_timers, host);
@@ -467,6 +471,8 @@ void hosts_run_timers(struct cluster *cluster)
 	while (hosts_next_time(cluster) <= cluster->now) {
 		struct host *host = heap_first(&cluster->host_timers);
 
+		if (cluster->now > host->wake_time + STALL_S)
+			host->reprieve_time = cluster->now + REPRIEVE_S;
 		if (host->state.resume_time && host->state.resume_time <= cluster->now)
 			host_resume(cluster, host);
 		if (timeout_time(cluster, host) <= cluster->now)

@@ -46,6 +46,7 @@ struct host {
 	uint16_t port;	   /* on which its agent listens */
 	bool is_dismissed; /* its agent has been told to stop */
 	time_t silent_since;
+	time_t reprieve_time; /* until which its silence does not set it down */
 	time_t wake_time;
 	uint32_t timer_place;
 

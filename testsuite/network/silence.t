@@ -51,8 +51,8 @@ ok 'and the node kills it on its return' await is_gone "$(<stuck.n1)"
 
 set_key SlurmdTimeout=4
 stop_daemon n2 && start_node n2
-job=$(sleeper -w n2)
-await_state "$job" RUNNING
+job=$(submit -o /dev/null -J spared -w n2 --wrap "$script")
+await test -s spared.n2
 freeze controller
 logged 'an agent notices a silent controller' 'the controller has been silent' n2
 thaw controller

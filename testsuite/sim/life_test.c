@@ -94,6 +94,25 @@ static void a_silent_node_goes_down_and_its_jobs_move(void **state)
 	assert_false(first->state.down);
 }
 
+static void a_stalled_controller_does_not_blame_a_node(void **state)
+{
+	AUTO(rig) rig = rig_new(TWO_NODES "SlurmdTimeout=100", false);
+	struct host *hosts = rig_cluster(rig)->hosts;
+
+	SUBMIT(rig, .node_list = "n1");
+	SUBMIT(rig, .node_list = "n2", .no_requeue = true);
+	agent_depart(rig_cluster(rig), &hosts[0], 0);
+	agent_depart(rig_cluster(rig), &hosts[1], 0);
+	rig_cluster(rig)->now += HOUR_S;
+	rig_pass(rig, 29);
+	ASSERT_STATE(rig, 2, "RUNNING");
+	simulator_connect(rig->simulator, &hosts[0]);
+	rig_pass(rig, 1);
+	ASSERT_STATE(rig, 1, "RUNNING");
+	ASSERT_STATE(rig, 2, "NODE_FAIL NodeDown");
+	assert_int_equal(rig->launches, 2);
+}
+
 static void a_job_stops_waiting_for_a_silent_node(void **state)
 {
 	AUTO(rig) rig =
@@ -184,6 +203,7 @@ int main(void)
 		cmocka_unit_test(each_waiting_job_has_its_reason),
 		cmocka_unit_test(a_huge_array_is_one_record_and_keeps_its_throttle),
 		cmocka_unit_test(a_silent_node_goes_down_and_its_jobs_move),
+		cmocka_unit_test(a_stalled_controller_does_not_blame_a_node),
 		cmocka_unit_test(a_job_stops_waiting_for_a_silent_node),
 		cmocka_unit_test(jobs_keep_clear_of_a_daily_reservation),
 		cmocka_unit_test(a_deadline_shortens_a_job_or_ends_it),
