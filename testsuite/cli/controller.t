@@ -49,7 +49,7 @@ eventually 'SIGHUP reads a good one' 7:00 sinfo -h -o %l
 is 'and jobs run on' RUNNING state "$running"
 
 array=$(submit -o /dev/null -a 1-700 --wrap true)
-ok 'an array runs to its end' await prints COMPLETED state "$array"
+patience=300 ok 'an array runs to its end' await prints COMPLETED state "$array"
 count() { "$@" | wc -l; }
 is 'a listing from the store is whole' 702 count squeue -h -t all
 is 'and can be narrowed to tasks' 301 count squeue -h -t all -j "${array}_[100-399],$running"

@@ -17,10 +17,17 @@ cluster=$scratch/cluster checks=0 failures=0
 
 comment() { sed 's/^/# /'; }
 
+before_check() { :; }
+
+# srun, salloc and scancel return while the nodes still clear a job away. After this call, each
+# check waits for that, so that its own job is placed the same way every time.
+settle_before_checks() { before_check() { await prints '' squeue -h -t CG; }; }
+
 # ok NAME COMMAND...: passes if the command succeeds.
 ok() {
 	local name=$1 verdict=ok
 	shift
+	before_check
 	"$@" >"$scratch/said" 2>&1 || { verdict='not ok' && ((++failures)); }
 	echo "$verdict $((++checks)) - $name"
 	[[ $verdict == ok ]] || { echo "failed: $*" && cat "$scratch/said"; } | comment

@@ -18,6 +18,7 @@ if ((cpu_count < 2)); then
 	exit
 fi
 start_cluster "$machine" TaskPlugin=task/affinity SelectTypeParameters=CR_CPU_Memory DefMemPerCPU=10
+settle_before_checks
 first=$(srun ./cpus)
 ok 'a job of one CPU runs on one' test "$first" -ge 0
 sbatch -Q --wait -o script.out --wrap ./cpus

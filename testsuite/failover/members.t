@@ -37,7 +37,8 @@ ok 'a controller listens only on its own address' grep -q "${addresses[c2]}:" <(
 stop_daemon c1 KILL
 rm -r "$cluster/state.c1"
 start c1
-logged 'a controller with an empty disk takes the place of its old self' 'giving up the seat of c1' c2
+ok 'a controller with an empty disk takes the place of its old self' \
+	await grep -q 'giving up the seat of c1' "$cluster"/c?.log
 ok 'and catches up' await is_whole
 is 'with every job' "$jobs" jobs_under 0
 

@@ -3,6 +3,7 @@
 . "$SPUR_TEST_SOURCE/testsuite/steps/lib.bash"
 
 start_cluster MpiDefault=pmi2
+settle_before_checks
 client=(python3 "$SPUR_TEST_SOURCE/testsuite/steps/pmi_client.py")
 
 for version in 1 2; do

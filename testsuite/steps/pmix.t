@@ -3,6 +3,7 @@
 . "$SPUR_TEST_SOURCE/testsuite/steps/lib.bash"
 
 start_cluster MpiDefault=pmix_v4 'NodeName=n[1-3] CPUs=4 RealMemory=8000'
+settle_before_checks
 
 # build NAME FLAG...
 build() { cc -o "$1" -x c "$SPUR_TEST_SOURCE/testsuite/steps/$1.c.in" "${@:2}"; }

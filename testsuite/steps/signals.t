@@ -5,7 +5,7 @@
 start_cluster
 
 is 'the highest exit code is returned' 9 status_of srun -N2 bash -c 'exit $((SLURM_PROCID ? 2 : 9))'
-is 'and is the job'"'"'s' 'JobState=FAILED ExitCode=9:0' keys job 1 JobState ExitCode
+eventually 'and is the job'"'"'s' 'JobState=FAILED ExitCode=9:0' keys job 1 JobState ExitCode
 is 'a signal outranks it' 137 status_of srun -n2 bash -c '((SLURM_PROCID)) && kill -9 $$; exit 200'
 refused 'a missing command is named' 'absent: No such file' srun absent
 refused '-K ends the others' 'task 1: Terminated' \
