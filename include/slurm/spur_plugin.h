@@ -156,7 +156,8 @@ struct spur_preempt_ops {
 	size_t size;
 	/*
 	 * Whether a waiting job may displace a running one, and how. The core chooses among those
-	 * that it may, takes no more than it needs, and none unless the job can then start.
+	 * that it may, takes no more than it needs, and none unless the job can then start. A job
+	 * that names several partitions is judged in each, as if it had named that one alone.
 	 */
 	struct spur_preemption (*judge)(void *state, const spur_job_t *job,
 					const spur_job_t *victim);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "controller/arrays.h"
 #include "controller/life.h"
+#include "controller/parts.h"
 #include "controller/runs.h"
 #include "controller/scheduler.h"
 #include "controller/victims.h"
@@ -19,10 +20,16 @@ void preemption_init(struct cluster *cluster)
 	cluster->preemption = MUST_NEW(struct preemption);
 }
 
+static void claim_clear(struct claim *claim)
+{
+	free(claim->hosts);
+	free(claim->partition);
+}
+
 void preemption_destroy(struct cluster *cluster)
 {
 	VEC_FOREACH (claim, &cluster->preemption->claims)
-		free(claim->hosts);
+		claim_clear(claim);
 	vec_release(&cluster->preemption->claims);
 	numbers_clear(&cluster->preemption->paused);
 	free(cluster->preemption);
@@ -116,7 +123,7 @@ static bool start_on(struct cluster *cluster, struct job *job, const struct clai
 {
 	AUTO(bitmap) usable = scheduler_usable_hosts(cluster);
 	SCOPED(placement) placement = { 0 };
-	struct attempt attempt = { usable, .may_borrow = claim->as_borrower };
+	struct attempt attempt = { usable, claim->partition, .may_borrow = claim->as_borrower };
 
 	bitmap_keep(usable, claim->hosts);
 	return scheduler_place(&placement, cluster, job, &attempt) &&
@@ -162,8 +169,10 @@ enum preempt_result preempt_for(struct cluster *cluster, struct job *job, bool a
 	if (!preemption_is_on(cluster) || !search(&eviction, cluster, job, as_borrower))
 		return PREEMPT_NOTHING;
 
-	AUTO(bitmap) hosts = placement_hosts(&eviction.placement, cluster);
-	AUTO(bitmap) unpaused = bitmap_copy(hosts);
+	SCOPED(claim) claim = { job->id, placement_hosts(&eviction.placement, cluster),
+				must_strdup(eviction.placement.venue->part->partition.name),
+				as_borrower };
+	AUTO(bitmap) unpaused = bitmap_copy(claim.hosts);
 
 	VEC_FOREACH (victim, &eviction.victims) {
 		displaces |= victim->terms.mode || job_extras(victim->job)->preempted_by == job->id;
@@ -174,10 +183,9 @@ enum preempt_result preempt_for(struct cluster *cluster, struct job *job, bool a
 	preemption_close_hosts(cluster, unpaused);
 	if (!displaces && (eviction.victims.count > 0 || bitmap_count(unpaused) > 0))
 		return eviction.victims.count > 0 ? PREEMPT_UNDER_WAY : PREEMPT_NOTHING;
-	if (start_on(cluster, job, &(struct claim){ job->id, hosts, as_borrower }))
+	if (start_on(cluster, job, &claim))
 		return PREEMPT_STARTED;
-	VEC_MUST_ADD(&cluster->preemption->claims,
-		     (struct claim){ job->id, TAKE(hosts), as_borrower });
+	VEC_MUST_ADD(&cluster->preemption->claims, TAKE(claim));
 	return PREEMPT_UNDER_WAY;
 }
 
@@ -261,7 +269,7 @@ void preemption_follow_up(struct cluster *cluster)
 		if (press(cluster, claim))
 			preemption->claims.items[kept++] = *claim;
 		else
-			free(claim->hosts);
+			claim_clear(claim);
 	}
 	preemption->claims.count = kept;
 	if (preemption->paused.count > 0)

@@ -8,6 +8,7 @@
 struct claim {
 	uint32_t job_id;
 	struct bitmap *hosts;
+	char *partition; /* in which it won them */
 	bool as_borrower;
 };
 

@@ -121,6 +121,9 @@ bool scheduler_place(struct placement *placement, const struct cluster *cluster,
 		struct bid bid = { trial.demand, venue, .lifts_qos_nodes = attempt->may_borrow };
 
 		trial.venue = venue;
+		if (attempt->partition &&
+		    !text_equal(attempt->partition, venue->part->partition.name))
+			continue;
 		if (venue->obstacle ||
 		    (trial.demand->venues.count > 1 && limits_check(cluster, &bid).reason) ||
 		    !placement_find(placement, trial, job))

@@ -44,6 +44,7 @@ void scheduler_run(struct cluster *cluster);
 /* One try at starting a job. */
 struct attempt {
 	const struct bitmap *hosts;
+	const char *partition; /* the only one to try, or NULL */
 	bool with_plans;
 	bool may_borrow;    /* loans.h */
 	struct limit limit; /* is set if there was room, and a limit forbade it */

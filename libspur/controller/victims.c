@@ -3,6 +3,7 @@
 #include "base/times.h"
 #include "controller/accounts.h"
 #include "controller/life.h"
+#include "controller/parts.h"
 #include "controller/loans.h"
 #include "controller/ranking.h"
 #include "controller/scheduler.h"
@@ -12,6 +13,7 @@ struct search {
 	struct cluster *cluster;
 	const struct job *job;
 	bool as_borrower;
+	const struct venue *venue;
 	struct bitmap *hosts;
 	struct eviction *eviction;
 	struct map within_quota; /* the borrowers that have come to fit it */
@@ -48,7 +50,9 @@ static struct spur_preemption ask_plugin(const struct search *search, const stru
 		return (struct spur_preemption){ SPUR_PREEMPT_OFF };
 
 	const struct spur_preempt_ops *ops = plugin->ops;
-	struct spur_preemption terms = ops->judge(plugin->state, JOB_HANDLE(search->job, standings),
+	const char *partition = search->venue->part->partition.name;
+	struct spur_preemption terms = ops->judge(plugin->state,
+						  JOB_HANDLE(search->job, standings, partition),
 						  JOB_HANDLE(job, standings));
 
 	if (terms.mode > SPUR_PREEMPT_CANCEL ||
@@ -143,7 +147,7 @@ static void gather(const struct search *search)
 {
 	struct cluster *cluster = search->cluster;
 	const struct demand *demand = line_demand(cluster, line_of(search->job));
-	AUTO(bitmap) wanted = demand_hosts(cluster, demand);
+	AUTO(bitmap) wanted = venue_hosts(demand, search->venue);
 	struct map seen = MAP_BY(struct job, id);
 
 	bitmap_keep(search->hosts, wanted);
@@ -185,9 +189,10 @@ static void lift_first(struct eviction *eviction, size_t count)
 static bool fits(const struct search *search)
 {
 	SCOPED(placement) found = { 0 };
+	struct attempt attempt = { search->hosts, search->venue->part->partition.name,
+				   .may_borrow = search->as_borrower };
 
-	if (!scheduler_place(&found, search->cluster, search->job,
-			     &(struct attempt){ search->hosts, .may_borrow = search->as_borrower }))
+	if (!scheduler_place(&found, search->cluster, search->job, &attempt))
 		return false;
 	found = EXCHANGE(search->eviction->placement, found);
 	return true;
@@ -238,21 +243,20 @@ static void spare_the_rest(struct search *search)
 	}
 }
 
-bool eviction_find(struct eviction *eviction, struct cluster *cluster, const struct job *job,
-		   const struct bitmap *hosts, bool as_borrower)
+static bool search_venue(struct search *search, const struct venue *venue,
+			 const struct bitmap *hosts)
 {
-	struct search search = { cluster,     job,
-				 as_borrower, bitmap_copy(hosts),
-				 eviction,    loans_within_quota(cluster, job) };
+	struct eviction *eviction = search->eviction;
 	uint32_t kept = 0;
 
-	eviction->retry_time = FOREVER;
-	gather(&search);
+	search->venue = venue;
+	search->hosts = bitmap_copy(hosts);
+	gather(search);
 
-	bool found = find_enough(&search);
+	bool found = find_enough(search);
 
 	if (found)
-		spare_the_rest(&search);
+		spare_the_rest(search);
 	VEC_FOREACH (victim, &eviction->victims) {
 		bool is_needed = found && victim->is_lifted;
 
@@ -261,7 +265,22 @@ bool eviction_find(struct eviction *eviction, struct cluster *cluster, const str
 			eviction->victims.items[kept++] = *victim;
 	}
 	eviction->victims.count = kept;
-	free(search.hosts);
+	free(search->hosts);
+	return found;
+}
+
+/* A partition at a time: a job has the rights of the one that it will run in, and of no other. */
+bool eviction_find(struct eviction *eviction, struct cluster *cluster, const struct job *job,
+		   const struct bitmap *hosts, bool as_borrower)
+{
+	const struct demand *demand = line_demand(cluster, line_of(job));
+	struct search search = { cluster, job, as_borrower, .eviction = eviction,
+				 .within_quota = loans_within_quota(cluster, job) };
+	bool found = false;
+
+	eviction->retry_time = FOREVER;
+	VEC_FOREACH (venue, &demand->venues)
+		found = found || (!venue->obstacle && search_venue(&search, venue, hosts));
 	map_clear(&search.within_quota);
 	return found;
 }

@@ -56,7 +56,8 @@ const char *spur_job_qos(const spur_job_t *job)
 
 const char *spur_job_partition(const spur_job_t *job)
 {
-	return job->job->run ? job->job->run->partition : job->job->needs->partition;
+	return job->job->run ? job->job->run->partition :
+			       text_or(job->partition, job->job->needs->partition);
 }
 
 uint64_t spur_job_tres(const spur_job_t *job, const char *tres)

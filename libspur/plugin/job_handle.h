@@ -8,7 +8,9 @@
 struct spur_job {
 	const struct job *job;		   /* with its needs joined */
 	const struct standings *standings; /* NULL where priorities and preemption are no concern */
+	const char
+		*partition; /* where a waiting job is being tried, or NULL for all that it named */
 };
 
 /* It lasts to the end of the block. */
-#define JOB_HANDLE(job_, standings_) (&(const struct spur_job){ job_, standings_ })
+#define JOB_HANDLE(...) (&(const struct spur_job){ __VA_ARGS__ })

@@ -95,6 +95,20 @@ static void a_young_job_is_exempt(void **state)
 	ASSERT_STATE(rig, 2, "RUNNING");
 }
 
+static void a_job_preempts_only_by_the_tier_that_it_will_run_in(void **state)
+{
+	AUTO(rig) rig = ranks_new(CLUSTER "PreemptType=preempt/partition_prio\nPreemptMode=CANCEL\n"
+					  "PartitionName=owned Nodes=n1 PriorityTier=2\n");
+
+	for (int i = 0; i < 4; i++)
+		FILL(rig, NULL, .nodes = 1);
+	ASSERT_STATE(rig, FILL(rig, NULL, .partition = "main,owned"), "RUNNING");
+	assert_string_equal(rig_job(rig, 5).job->run->partition, "owned");
+	ASSERT_STATE(rig, FILL(rig, NULL, .partition = "main,owned"), "PENDING Resources");
+	ASSERT_STATE(rig, 1, "PREEMPTED");
+	assert_int_equal(rig_cluster(rig)->jobs_in_phase[PHASE_ENDED], 1);
+}
+
 /* Idle-fill */
 
 static void a_job_over_quota_borrows_and_counts_towards_nothing(void **state)
@@ -233,6 +247,7 @@ int main(void)
 		cmocka_unit_test(each_mode_makes_room_and_names_the_preemptor),
 		cmocka_unit_test(no_more_victims_are_taken_than_will_do),
 		cmocka_unit_test(a_young_job_is_exempt),
+		cmocka_unit_test(a_job_preempts_only_by_the_tier_that_it_will_run_in),
 		cmocka_unit_test(a_job_over_quota_borrows_and_counts_towards_nothing),
 		cmocka_unit_test(some_jobs_may_not_borrow),
 		cmocka_unit_test(a_loan_keeps_to_every_other_limit),
