@@ -233,6 +233,7 @@ static void a_task_runs_if_and_only_if_its_conditions_are_met(void **state)
 		AUTO(rig) rig = rig_new(TWO_NODES "MinJobAge=0", restarts);
 		struct stage stages[STAGES] = { 0 };
 
+		rig->is_busy = round % 3 == 0;
 		for (size_t submitted = 0, released = 0; released < STAGES;) {
 			if (submitted < STAGES && (submitted == released || random_below(2)))
 				submit_stage(rig, stages, &stages[submitted++]);

@@ -90,7 +90,8 @@ static int ask(struct rig *rig, uint32_t user, const struct message *message, co
 	int status = simulator_ask(rig->simulator, user, message, copy, reply, &err);
 
 	record_free(message->body, copy);
-	rig_pass(rig, 0);
+	if (!rig->is_busy || random_below(3) == 0)
+		rig_pass(rig, 0);
 	return status < 0 ? -err.code : 0;
 }
 
@@ -189,6 +190,7 @@ void rig_restart(struct rig *rig)
 {
 	struct error err;
 
+	rig_pass(rig, 0);
 	if (simulator_restart(rig->simulator, &err) < 0)
 		fail_msg("%s", err.text);
 	rig_pass(rig, 0);

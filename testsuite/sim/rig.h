@@ -22,6 +22,8 @@ struct rig {
 	struct simulator *simulator;
 	struct strings mails; /* their subjects */
 	uint32_t launches;
+	/* Whether a request may, by chance, share its round with the next, as on a busy server. */
+	bool is_busy;
 	/* Optional: a further check of each round. */
 	void (*check)(struct rig *rig, const struct effects *effects);
 };

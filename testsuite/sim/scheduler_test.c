@@ -1,17 +1,23 @@
 /* Seeded properties of the scheduler. The rig checks throughout that nothing is given out twice. */
 #include "base/text.h"
+#include "controller/agents.h"
 #include "controller/backfill.h"
-#include "rig.h"
+#include "controller/gates.h"
+#include "controller/queue.h"
+#include "policy.h"
 
-static const char mixed_site[] =
-	"GresTypes=gpu\n"
-	"Licenses=cad:3\n"
-	"SchedulerParameters=requeue_delay=5,bf_window=43200\n"
-	"NodeName=small[1-4] CPUs=4 RealMemory=4000\n"
-	"NodeName=big[1-2] Sockets=2 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=16000 Gres=gpu:4 Weight=5\n"
-	"PartitionName=all Nodes=ALL Default=YES\n"
-	"PartitionName=big Nodes=big[1-2]\n" RIG_GRES
-	"NodeName=big[1-2] Name=gpu File=/dev/gpu[0-3]\n";
+#define MIXED_SITE(all_keys, big_keys)                                                                         \
+	"GresTypes=gpu\n"                                                                                      \
+	"Licenses=cad:3\n"                                                                                     \
+	"SchedulerParameters=requeue_delay=5,bf_window=43200\n"                                                \
+	"NodeName=small[1-4] CPUs=4 RealMemory=4000\n"                                                         \
+	"NodeName=big[1-2] Sockets=2 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=16000 Gres=gpu:4 Weight=5\n" \
+	"PartitionName=all Nodes=ALL Default=YES " all_keys "\n"                                               \
+	"PartitionName=big Nodes=big[1-2] " big_keys "\n" RIG_GRES                                             \
+	"NodeName=big[1-2] Name=gpu File=/dev/gpu[0-3]\n"
+
+static const char mixed_site[] = MIXED_SITE("", "");
+static const char ranked_site[] = MIXED_SITE("GraceTime=20", "PriorityTier=2");
 
 static uint32_t now_and_then(uint32_t value)
 {
@@ -118,10 +124,13 @@ static void submit_anything(struct rig *rig, uint32_t job_id)
 	static const char *const kinds[] = { "after", "afterany", "afterok", "afternotok",
 					     "aftercorr" };
 	static const char *const arrays[] = { NULL, NULL, NULL, "1-6", "0-9:3%2" };
+	static const char *const qoses[] = { NULL, "low", "high" };
 	AUTO_FREE char *dependency = MUST(text_format("%s:%u", RANDOM_OF(kinds), job_id));
 	struct wish wish = random_wish();
 
 	wish.array = RANDOM_OF(arrays);
+	wish.qos = RANDOM_OF(qoses);
+	wish.reservation = random_below(10) ? NULL : "booked";
 	wish.dependency = random_below(4) ? NULL : random_below(4) ? dependency : "singleton";
 	wish.exit_code = now_and_then(1);
 	wish.least_minutes = now_and_then(1);
@@ -167,6 +176,31 @@ static void change_a_node(struct rig *rig, uint32_t job_id)
 	set_node_state(rig, rig_cluster(rig)->hosts[random_below(6)].node.name, RANDOM_OF(states));
 }
 
+/* Each replaces the one before, unless jobs still name it. */
+static void book_a_node(struct rig *rig, uint32_t job_id)
+{
+	struct reservation booked = reservation_unset();
+
+	booked.name = "booked";
+	booked.users = "2001,2002";
+	booked.node_list = rig_cluster(rig)->hosts[random_below(6)].node.name;
+	booked.flags = RESERVE_FLAG_IGN_JOBS;
+	booked.start_time = rig_cluster(rig)->now + random_below(HOUR_S);
+	booked.duration = 10 + random_below(120);
+	rig_ask(rig, &msg_delete_reservation, &booked);
+	rig_ask(rig, &msg_create_reservation, &booked);
+}
+
+static void lose_or_find_an_agent(struct rig *rig, uint32_t job_id)
+{
+	struct host *host = &rig_cluster(rig)->hosts[random_below(6)];
+
+	if (host->session)
+		agent_depart(rig_cluster(rig), host, 0);
+	else
+		simulator_connect(rig->simulator, host);
+}
+
 static void let_time_pass(struct rig *rig, uint32_t job_id)
 {
 	rig_pass(rig, random_below(900));
@@ -184,6 +218,8 @@ static struct digest digest_jobs(const struct cluster *cluster)
 
 static void crash(struct rig *rig, uint32_t job_id)
 {
+	rig_pass(rig, 0);
+
 	struct digest before = digest_jobs(rig_cluster(rig));
 	struct error err;
 
@@ -221,31 +257,79 @@ static void assert_nothing_is_left(struct rig *rig)
 			assert_int_equal(cluster->hosts[i].used[amount], 0);
 }
 
+static bool waits_for_good_cause(struct cluster *cluster, const struct job *job)
+{
+	const struct gate *gate = line_of(job)->gate;
+
+	return job->phase == PHASE_PENDING &&
+	       (job_own_reason(job, cluster->now) || job->needs->reservation ||
+		(gate && gate->is_loose) || limits_check_line(cluster, line_of(job)).is_hopeless);
+}
+
 /* Whatever is still there once all has had its time must wait for a cause of its own. */
 static void drain_queue(struct rig *rig, unsigned round)
 {
+	rig->is_busy = false;
+	HOSTS_FOREACH (host, rig_cluster(rig))
+		if (!host->session)
+			simulator_connect(rig->simulator, host);
 	assert_int_equal(set_node_state(rig, "ALL", NODE_STATE_IDLE), 0);
 	for (uint32_t id = 1; id <= rig_cluster(rig)->counters.last_job_id; id++)
 		rig_act_on(rig, ROOT, id, VERB_RESUME);
 	simulator_run_until(rig->simulator, FOREVER);
 	MAP_FOREACH (struct job, job, &rig_cluster(rig)->jobs)
-		if (job->phase != PHASE_ENDED && !job_own_reason(job, rig_cluster(rig)->now))
-			fail_msg("round %u: job %u is stuck", round, job->id);
+		if (job->phase != PHASE_ENDED && !waits_for_good_cause(rig_cluster(rig), job))
+			fail_msg("round %u: job %u is stuck in phase %u for reason %u", round,
+				 job->id, job->phase, rig_job(rig, job->id).reason);
 	for (uint32_t id = 1; id <= rig_cluster(rig)->counters.last_job_id; id++)
 		rig_act_on(rig, ROOT, id, VERB_SIGNAL);
 	simulator_run_until(rig->simulator, FOREVER);
 }
 
+static void add_people(struct rig *rig)
+{
+	for (uint32_t user = ALICE; user <= CAROL; user++)
+		policy_add_user(rig, user, "physics", "science");
+	policy_add_qos(rig, "low", 0);
+	policy_add_qos(rig, "high", 0);
+	policy_rank_qos(rig, "high", 10, "low");
+	policy_set_cap(rig, "qos:low", CAP_GRP_TRES, "node", 2);
+}
+
+static void check_for_thrashing(struct rig *rig, const struct effects *effects)
+{
+	assert_in_range(rig->launches, 0, 1000);
+}
+
 static void anything_may_happen_and_nothing_is_lost_or_left(void **state)
 {
 	static void (*const events[])(struct rig * rig, uint32_t job_id) = {
-		submit_anything, submit_anything, submit_anything, act_somehow,	  act_somehow,
-		act_somehow,	 let_time_pass,	  let_time_pass,   change_a_node, crash
+		submit_anything, submit_anything, submit_anything,	 submit_anything,
+		act_somehow,	 act_somehow,	  act_somehow,		 let_time_pass,
+		let_time_pass,	 change_a_node,	  lose_or_find_an_agent, book_a_node,
+		crash,
+	};
+	static const char *const policies[] = {
+		"",
+		"SchedulerType=sched/builtin\nMinJobAge=1\n",
+		"PreemptType=preempt/partition_prio\nPreemptMode=REQUEUE\n",
+		"PreemptType=preempt/partition_prio\nPreemptMode=CANCEL\n",
+		"PreemptType=preempt/partition_prio\nPreemptMode=SUSPEND,GANG\n",
+		"PreemptType=preempt/qos\nPreemptMode=REQUEUE\nPreemptExemptTime=1\n",
+		"PreemptType=preempt/qos\nPreemptMode=SUSPEND,GANG\nIdleFill=yes\n",
+		"IdleFill=yes\nSchedulerType=sched/builtin\n",
+		"IdleFill=yes\nPriorityType=priority/multifactor\nPriorityWeightFairshare=1000\n",
 	};
 
-	ROUNDS_FOREACH (round, 12) {
-		AUTO(rig) rig = rig_new(mixed_site, true);
+	ROUNDS_FOREACH (round, 2 * ARRAY_SIZE(policies)) {
+		AUTO_FREE char *site =
+			MUST(text_format("AccountingStorageEnforce=limits,qos\n%s%s",
+					 policies[round % ARRAY_SIZE(policies)], ranked_site));
+		AUTO(rig) rig = rig_new(site, true);
 
+		add_people(rig);
+		rig->is_busy = round % 2;
+		rig->check = check_for_thrashing;
 		for (int step = 0; step < 150; step++) {
 			uint32_t last_id = rig_cluster(rig)->counters.last_job_id;
 			uint32_t back = random_below(20);
