@@ -4,6 +4,7 @@
 #include "controller/backfill.h"
 #include "controller/gates.h"
 #include "controller/queue.h"
+#include "controller/scheduler.h"
 #include "policy.h"
 
 #define MIXED_SITE(all_keys, big_keys)                                                                         \
@@ -206,6 +207,25 @@ static void let_time_pass(struct rig *rig, uint32_t job_id)
 	rig_pass(rig, random_below(900));
 }
 
+/* The scheduler looks only when it is woken, so a look at everything must find nothing to start. */
+static void look_again(struct rig *rig, uint32_t job_id)
+{
+	struct cluster *cluster = rig_cluster(rig);
+
+	cluster->backfill->due = true;
+	rig_pass(rig, 0);
+	/* What waits at one of these is looked at only now and then. */
+	HEAP_FOREACH (struct gate, gate, &cluster->gates->all)
+		if (gate->is_loose)
+			return;
+
+	uint32_t started = cluster->statistics.jobs_started;
+
+	scheduler_review(cluster, REVIEW_ALL);
+	rig_pass(rig, 0);
+	assert_int_equal(cluster->statistics.jobs_started, started);
+}
+
 static struct digest digest_jobs(const struct cluster *cluster)
 {
 	SCOPED(buffer) all = { 0 };
@@ -307,7 +327,7 @@ static void anything_may_happen_and_nothing_is_lost_or_left(void **state)
 		submit_anything, submit_anything, submit_anything,	 submit_anything,
 		act_somehow,	 act_somehow,	  act_somehow,		 let_time_pass,
 		let_time_pass,	 change_a_node,	  lose_or_find_an_agent, book_a_node,
-		crash,
+		look_again,	 crash,
 	};
 	static const char *const policies[] = {
 		"",
