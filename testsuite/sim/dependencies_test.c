@@ -134,6 +134,13 @@ static uint32_t random_tasks(void)
 	return random_below(1 << TASKS);
 }
 
+static uint32_t most_tasks(void)
+{
+	uint32_t some = random_tasks();
+
+	return some | random_tasks();
+}
+
 static void put_tasks(struct buffer *out, uint32_t tasks)
 {
 	TASKS_FOREACH (index, tasks)
@@ -186,8 +193,8 @@ static void submit_stage(struct rig *rig, const struct stage *stages, struct sta
 	SCOPED(buffer) array = { 0 };
 	SCOPED(buffer) dependency = { 0 };
 
-	stage->tasks = random_tasks() | random_tasks() | 1;
-	stage->sound = random_tasks() | random_tasks();
+	stage->tasks = most_tasks() | 1;
+	stage->sound = most_tasks();
 	stage->cancelled = random_below(3) ? 0 : stage->tasks & random_tasks();
 	stage->any = random_below(4) == 0;
 	for (uint32_t left = stage > stages ? random_below(MOST_CONDITIONS + 1) : 0; left > 0;
