@@ -185,10 +185,13 @@ static enum ending attempt(struct exchange *exchange, struct error *err)
 {
 	const struct call *call = exchange->call;
 	struct client *client = exchange->client;
+	bool is_hurried = has_alternatives(exchange) || may_give_up_early(exchange);
+	uint64_t timeout_us = is_hurried ? patience_from_now(exchange, 1) :
+					   timeout_from_now(exchange);
 
 	if (client->channel.fd < 0 &&
-	    client_connect(client, !call->never_starts,
-			   earlier(call->deadline_us, patience_from_now(exchange, 1)), err) < 0)
+	    client_connect(client, !call->never_starts, earlier(call->deadline_us, timeout_us),
+			   err) < 0)
 		return err->code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ? ENDED_UNHEARD :
 										ENDED_BROKEN;
 

@@ -50,8 +50,12 @@ ok 'a dead host is replaced' await grep -q 'giving up the seat of c3' "$cluster/
 stop_daemon c1 KILL
 is 'and its successor makes a majority' "$jobs" jobs_under 2
 
-start c1
-ok 'scontrol shutdown stops them all' scontrol shutdown slurmctld
+start c1 && await is_whole && scontrol takeover 0
+kill -STOP "$(<"$cluster/c4.pid")"
+scontrol shutdown slurmctld &
+await have_stopped c1 c2 && sleep 2 # Longer than a ping would wait for c4.
+kill -CONT "$(<"$cluster/c4.pid")"
+ok 'scontrol shutdown stops them all, a slow one too' wait $!
 eventually 'as ping says' 'down down down' eval 'roles || :'
 await have_stopped c1 c2 c4
 

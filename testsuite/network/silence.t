@@ -2,7 +2,7 @@
 # A daemon that hangs with its connection open is noticed by its silence.
 . "$SPUR_TEST_SOURCE/testsuite/network/lib.bash"
 
-start_tcp_cluster SlurmdTimeout=4 CompletingTimeout=1 ReturnToService=0
+start_tcp_cluster SlurmdTimeout=4 ReturnToService=0
 
 freeze() { kill -STOP "$(<"$cluster/$1.pid")"; }
 thaw() { kill -CONT "$(<"$cluster/$1.pid")"; }
@@ -30,7 +30,7 @@ ok 'and the failed job' await is_gone "$(<lost.n1)"
 eventually 'with ReturnToService=0 it stays down' down node_state n1
 ok 'the new run is untouched' kill -0 "$(<moved.n2)"
 is 'and the end of the old one is not taken for its' 'RUNNING n2' field "$moved" '%T %N'
-scancel "$moved"
+scancel "$moved" && await_state "$moved" CANCELLED
 
 set_key ReturnToService=1
 eventually 'with 1, a node that was down for its silence returns' idle node_state n1
@@ -41,6 +41,7 @@ set_key ReturnToService=2
 eventually 'with 2, that one does too' idle node_state n1
 
 set_key SlurmdTimeout=0
+set_key CompletingTimeout=1
 stuck=$(submit -o /dev/null -J stuck -w n1 --wrap "$script")
 await test -s stuck.n1
 stop_daemon n1 KILL
