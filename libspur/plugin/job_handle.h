@@ -8,8 +8,8 @@
 struct spur_job {
 	const struct job *job;		   /* with its needs joined */
 	const struct standings *standings; /* NULL where priorities and preemption are no concern */
-	const char
-		*partition; /* where a waiting job is being tried, or NULL for all that it named */
+	/* Where a waiting job is being tried, or NULL for all that it named. */
+	const char *partition;
 };
 
 /* It lasts to the end of the block. */
